@@ -28,7 +28,7 @@ _FAMILIES = {
     "plucked": {"guitr": "guitar", "liuto": "lute", "arpa": "harp", "mando": "mandolin"},
     "percussion": {
         "timpa": "timpani", "gcass": "bass drum", "piatt": "cymbals", "trngl": "triangle",
-        "mallet": "tuned percussion",
+        "mallet": "tuned percussion", "perc": "untuned percussion",
     },
     "band": {
         "drums": "drum kit", "eguitr": "electric guitar", "bguitr": "bass guitar", "sax": "saxophone",
@@ -37,6 +37,7 @@ _FAMILIES = {
 }  # fmt: skip
 
 INSTRUMENTS = {code: Instrument(name, family) for family, names in _FAMILIES.items() for code, name in names.items()}
+UNPITCHED = frozenset({"gcass", "piatt", "trngl", "perc", "drums"})
 
 
 def in_family(codes: tuple[str, ...], family: str) -> bool:

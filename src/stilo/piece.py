@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from importlib import import_module
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +19,8 @@ DEFAULT_TEMPO = 120.0
 """Quarter notes a minute where a file states none, as the MIDI standard has it."""
 
 NOTE_COLUMNS = ("onset", "duration", "midi", "part", "fifths", "velocity", "bend")
+CATALOGUE_RECORDS = ("title", "composer", "genre", "opus", "number", "movement", "catalogue", "attribution")
+"""What every header has, as text that is empty where the file says nothing."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,18 @@ class Meter(NamedTuple):
         return f"{self.numerator}/{str(self.denominator).replace('/', '%')}"
 
 
+class Syllable(NamedTuple):
+    """What is sung to one note."""
+
+    onset: int
+    part: int
+    verse: int
+    """Counted from 1."""
+    text: str
+    joined: bool
+    """Whether the word goes on in the next syllable."""
+
+
 def _no_ticks() -> Array:
     return np.zeros(0, dtype=np.int64)
 
@@ -100,8 +116,10 @@ class Piece:
     """Ticks at which the sustaining pedal goes down and up, in turn."""
     drum_onsets: Array = field(default_factory=_no_ticks)
     """Strokes on unpitched percussion."""
+    lyrics: tuple[Syllable, ...] = ()
+    """The sung syllables, ordered by part, verse and onset."""
     header: Mapping[str, Any] = field(default_factory=dict)
-    """What the file says of itself: format, title, composer. For display only."""
+    """What the file says of itself: its format and the `CATALOGUE_RECORDS`. For display only."""
 
     def __post_init__(self) -> None:
         order = np.lexsort((self.part, self.duration, self.midi, self.onset))
@@ -126,6 +144,13 @@ class Piece:
     @property
     def end(self) -> Array:
         return self.onset + self.duration
+
+    def words(self, part: int | None = None) -> str:
+        """The text that a part sings, a line for each verse. By default it is the part with the most syllables."""
+        if part is None and self.lyrics:
+            part = Counter(syllable.part for syllable in self.lyrics).most_common(1)[0][0]
+        verses = groupby((s for s in self.lyrics if s.part == part), key=lambda syllable: syllable.verse)
+        return "\n".join("".join(s.text + " " * (not s.joined) for s in verse).rstrip() for _, verse in verses)
 
     def select(self, rows: Array) -> Piece:
         """The same piece with only these notes."""
@@ -174,4 +199,5 @@ class Piece:
             key_signatures=tuple(in_force(self.key_signatures)),
             pedal=np.clip(self.pedal, start, max(start, stop)) - start,
             drum_onsets=self.drum_onsets[(self.drum_onsets >= start) & (self.drum_onsets < stop)] - start,
+            lyrics=tuple(s._replace(onset=s.onset - start) for s in self.lyrics if start <= s.onset < stop),
         )

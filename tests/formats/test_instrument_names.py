@@ -3,7 +3,7 @@ import pytest
 from scores import kern, midi, musicxml, note
 
 import stilo
-from stilo.formats.instrument_names import from_name
+from stilo.formats import part_names
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ from stilo.formats.instrument_names import from_name
     ],
 )
 def test_a_name_counts_only_as_the_instrument_that_it_names(name, codes):
-    assert from_name(name) == codes
+    assert part_names.instruments(name) == codes
 
 
 def test_alto_and_calto_are_one_voice():

@@ -124,6 +124,7 @@ def summary(piece: Piece) -> Row:
     bars, beats = Bars.of(piece), np.array([meter.beats for meter in piece.meters])
     record: Row = {
         **piece.header,
+        "words": piece.words(),
         "notes": len(piece),
         "bars": len(np.unique(piece.bar_numbers)),
         "beats": round(float(np.diff(bars.onset, append=piece.length) / bars.full @ beats[bars.meter]), 4)

@@ -1,6 +1,7 @@
 """How each result reads in the terminal."""
 
 import os
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
@@ -40,6 +41,8 @@ def features(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
 
 
 def summary(record: Row) -> Iterator[str]:
+    """The words are cut to their opening; --format json has them all."""
+    record = record | {"words": textwrap.shorten(record["words"], 90, placeholder=" ...")}
     yield from table(
         (key.replace("_", " "), value)
         for key, value in record.items()

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from stilo.extensions import FORMAT_NAMES
+
 
 class FormatName(StrEnum):
     table = "table"
@@ -23,7 +25,7 @@ def answer(*names: str) -> Any:
     return Option(*names, metavar="TARGET", help=meaning, autocompletion=lambda: ["genre", "period", "composer"])
 
 
-File = Annotated[str, Argument(metavar="FILE", help="A kern, MusicXML, MEI, MIDI, ABC or GABC file.")]
+File = Annotated[str, Argument(metavar="FILE", help=f"A {FORMAT_NAMES} file.")]
 _PATHS = Argument(metavar="PATH", help="Files, folders, zip archives or manifests.")
 Paths = Annotated[list[str], _PATHS]
 OptionalPaths = Annotated[list[str] | None, _PATHS]

@@ -16,7 +16,8 @@ from stilo.corpus.entry import WHOLE, Entry
 from stilo.corpus.folders import in_archive, in_folder, labelled_by_subfolder
 from stilo.corpus.sheets import Sheet, number, read_sheet
 from stilo.errors import ReadError, UsageError, first_few
-from stilo.formats import abc_fields
+from stilo.extensions import FORMAT_NAMES
+from stilo.formats import abc_books
 from stilo.text import decode_lines
 
 TABLES = (".csv", ".tsv")
@@ -66,7 +67,7 @@ def _entries(source: Any, targets: Sequence[str], others: list[str]) -> Iterator
             search = in_folder if Path(name).is_dir() else in_archive
             found = sorted(search(name, others), key=lambda entry: entry.path)
             if not found:
-                raise ReadError(f"{name}: there is no kern, MusicXML, MEI, MIDI, ABC or GABC file in it")
+                raise ReadError(f"{name}: there is no {FORMAT_NAMES} file in it")
             tunes = [tune for entry in found for tune in _by_tune(entry)]
             yield from labelled_by_subfolder(tunes, Path(name), targets) if targets else tunes
         else:
@@ -114,7 +115,7 @@ def _by_tune(entry: Entry, *, always: bool = False) -> list[Entry]:
     if not entry.path.lower().endswith(".abc"):
         return [entry]
     try:
-        tunes = abc_fields.tunes(decode_lines(entry.load() or b""))
+        tunes = abc_books.tunes(decode_lines(entry.load() or b""))
     except ReadError as error:
         return [replace(entry, error=str(error))]
     if len(tunes) == 1 and not always:

@@ -19,9 +19,10 @@ WHOLE = (0.0, math.inf)
 
 
 @lru_cache(maxsize=2)
-def _archive(path: str, changed: int) -> zipfile.ZipFile:
+def _archive(path: str, changed: int) -> tuple[zipfile.ZipFile, dict[str, zipfile.ZipInfo]]:
     """Kept open, since listing a large archive again for each member would take time as the square of its size."""
-    return zipfile.ZipFile(path)
+    archive = zipfile.ZipFile(path)
+    return archive, archives.members(archive)
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,10 @@ class Entry:
             return formats.load(self.path)
         try:
             with archives.unpacking():
-                return archives.member(_archive(self.container, Path(self.container).stat().st_mtime_ns), self.member)
+                archive, members = _archive(self.container, Path(self.container).stat().st_mtime_ns)
+                if self.member not in members:
+                    raise ReadError("the archive has no such file")
+                return archives.member(archive, members[self.member])
         except ReadError as error:
             raise ReadError(f"{self.path}: {error}") from None
 

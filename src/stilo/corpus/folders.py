@@ -27,11 +27,11 @@ def _is_score(name: str, others: list[str]) -> bool:
 def in_archive(path: str, others: list[str]) -> Iterator[Entry]:
     try:
         with archives.unpacking(), zipfile.ZipFile(path) as archive:
-            members = [member.filename for member in archive.infolist() if not member.is_dir()]
+            members = archives.members(archive)
     except ReadError as error:
         yield Entry(path, error=f"{path}: {error}")
         return
-    for member in dict.fromkeys(members):
+    for member in members:
         hidden = any(_hidden(part) for part in member.split("/") if part not in (".", ".."))
         if not hidden and _is_score(member, others):
             yield Entry(f"{path}/{member}", container=path, member=member)

@@ -10,9 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from stilo.errors import ReadError
-from stilo.extensions import EXTENSIONS
+from stilo.extensions import EXTENSIONS, FORMAT_NAMES
 from stilo.formats import limits
 from stilo.piece import Piece
+
+_XML_READERS = {
+    "score-partwise": "musicxml", "score-timewise": "musicxml", "museScore": "musescore",
+    "mei": "mei", "meiCorpus": "mei", "music": "mei",
+}  # fmt: skip
 
 
 def read(source: Any) -> Piece:
@@ -49,7 +54,7 @@ def parse(data: bytes, name: str) -> Piece:
             raise ReadError("the file is empty")
         found = _recognise(data) or EXTENSIONS.get(Path(name).suffix.lower().partition("#")[0])
         if found is None:
-            raise ReadError("not a kern, MusicXML, MEI, MIDI, ABC or GABC file")
+            raise ReadError(f"not a {FORMAT_NAMES} file")
         if found == "xml":
             return _read_xml(data)
         limits.check(len(data), limits.COMPACT_BYTES, "bytes")
@@ -62,11 +67,11 @@ def _read_xml(data: bytes) -> Piece:
     from stilo.formats import xml_files
 
     root = xml_files.parse(xml_files.unpack(data) if data.startswith(b"PK") else data)
-    if root.tag == "museScore":
-        raise ReadError("this is MuseScore's own format; export it from MuseScore as MusicXML")
-    if root.tag not in ("score-partwise", "score-timewise", "mei", "music"):
-        raise ReadError(f"line {root.sourceline}: not a MusicXML or MEI score: the root element is <{root.tag}>")
-    return import_module(f"stilo.formats.{'musicxml' if root.tag.startswith('score') else 'mei'}").read_tree(root)
+    if root.tag not in _XML_READERS:
+        raise ReadError(
+            f"line {root.sourceline}: not a MusicXML, MuseScore or MEI score: the root element is <{root.tag}>"
+        )
+    return import_module(f"stilo.formats.{_XML_READERS[root.tag]}").read_tree(root)
 
 
 def _recognise(data: bytes) -> str | None:
@@ -82,7 +87,9 @@ def _recognise(data: bytes) -> str | None:
         return "kern"
     if re.search(rb"(?m)^(%abc|X:\s*\d)", opening):
         return "abc"
-    return "gabc" if re.search(rb"(?m)^name:.*;", opening) else None
+    # Chant has a name, or else a clef that follows the line of %% or opens the file.
+    chant = rb"(?m)^name:.*;|(^%%+\s*$|\A)[^()]{0,200}\(\s*[cf]b?[1-5]"
+    return "gabc" if re.search(chant, opening) else None
 
 
 def _export(score: Any) -> bytes:

@@ -3,47 +3,56 @@
 import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from stilo.errors import ReadError
-from stilo.formats import abc_fields, instrument_names, limits
-from stilo.formats.abc_fields import ACCIDENTALS, FIELD
-from stilo.formats.draft import TIE_IN, TIE_OUT, VELOCITIES, QuarterDraft
-from stilo.piece import Part, Piece
+from stilo.formats import abc_books, abc_fields, abc_lyrics, instrument_names, limits
+from stilo.formats.abc_fields import ACCIDENTAL, FIELD, QUOTED
+from stilo.formats.draft import VELOCITIES, Exact, ExactDraft, whole_if_possible
+from stilo.formats.sounding import PERCUSSION_CLEF, TIE_IN, TIE_OUT
+from stilo.piece import Piece
 from stilo.pitch import key_signature, spelled, transposed
 from stilo.text import decode_lines
 
-_LENGTH = r"(?P<times>\d{0,4})(?P<slashes>/{0,6})(?P<divisor>\d{0,4})"
-_NOTE = re.compile(rf"(?P<accidental>\^\^|__|[\^_=])?(?P<letter>[A-Ga-g])(?P<octave>[,']*){_LENGTH}(?P<tie>\s*\.?-)?")
+_LENGTH = r"\d{0,4}/{0,6}\d{0,4}"
+_NOTE = re.compile(rf"({ACCIDENTAL})?([A-Ga-g])([,']*)({_LENGTH})(\s*\.?-)?")
+_DECORATION = r"![^!\s|]{1,40}!|!D\.[CS]\.[\w .]{1,12}!|\+[^+\s|]{1,40}\+"
 _SYMBOL = re.compile(
-    r"\[(?P<field>[A-Za-z]):(?P<value>[^\]]*)\]"
-    r"|(?P<bar>\.?(?:\[?:*\|[|:\]]*|::+)(?:\d[\d,-]*)?)|\[\d[\d,-]*"
-    r"|[!+](?P<decoration>[\w.()<>/+-]{1,30}?)[!+]"
-    r"|\((?P<tuplet>[2-9])(?::(?P<into>\d?)(?::(?P<notes>\d{0,2}))?)?"
-    r'|\[(?P<chord>(?:"[^"]*"|[^\]\["|])*)\]'
-    r"|(?P<rest>[zxZX])|(?P<note>(?=[\^_=]*[A-Ga-g]))|(?P<broken>>{1,3}|<{1,3})|(?P<tie>-)|(?P<overlay>&)"
-    r"""|"[^"]*"|\{[^}]*\}|y\d*|[\s().~H-Wh-w\\`$!*#;?@]"""  # Chord names, grace notes, slurs, ornaments, layout.
+    rf"(?P<note>{_NOTE.pattern})"
+    r"|\[(?P<field>[A-Za-z]:[^\]]*)\]"
+    r"|(?P<bar>\.?(?:\[?:*\|[|:\]]*|::+)(?:\d[\d,-]*)?)|\[(?P<ending>\d[\d,-]*)"
+    # A chord was once written between plus signs, as a dynamic such as +ff+ was later.
+    rf"|(?P<chord>(?:\[(?:{QUOTED}|[^\]\[\"|])*\]|\+(?!f+\+)(?:{_NOTE.pattern}){{2,}}\+){_LENGTH})"
+    rf"|(?P<decoration>{_DECORATION})"
+    r"|\((?P<tuplet>[1-9]\d?(?::\d{0,2}){0,2})|(?P<overlay>\(&|&\)|&)"
+    rf"|(?P<rest>[zxZX]{_LENGTH})|(?P<broken>>{{1,3}}|<{{1,3}})|(?P<tie>-)|\{{(?P<graces>[^}}]*)\}}"
+    rf"|{QUOTED}|y\d*|[\s).~H-Wh-w\\`$*#;?@]+|[(!]|(?P<unknown>.)"  # Chord names, slurs, ornaments and layout.
 )
-_AFTER = re.compile(_LENGTH)
+_ASIDES = re.compile(f"{QUOTED}|{_DECORATION}")
+_COMMENT = re.compile(rf"({QUOTED}|\\.)|%.*")
+_RECORDS = {"T": "title", "C": "composer", "R": "genre"}
 
 
-@dataclass
+@dataclass(slots=True, eq=False)
 class _Sound:
     """A note, or with no pitch a rest."""
 
-    onset: Fraction
-    length: Fraction
+    onset: Exact
+    length: Exact
     written: tuple[str, int] | None = None
     pitch: tuple[int, int] = (0, 0)
-    tie: int = 0
+    flags: int = 0
 
 
 @dataclass
 class _Voice:
-    now: Fraction
+    now: Exact
+    bar: Exact
     name: str = ""
-    sung: bool = False
-    unit: Fraction | None = None
+    program: int = 0
+    drums: bool = False
+    unit: Exact = 0
     meter: tuple[int, Fraction] | None = None
     signature: dict[str, int] = field(default_factory=lambda: key_signature(0))
     shifts: dict[str, int] = field(default_factory=dict)
@@ -51,23 +60,36 @@ class _Voice:
     sounds: list[_Sound] = field(default_factory=list)
     last: list[_Sound] = field(default_factory=list)
     """The latest note, chord or rest."""
-    bar: Fraction = Fraction(0)
-    reached: Fraction = Fraction(0)
-    """How far the bar's other voices have got, where `&` lays one over another."""
+    tied: list[_Sound] = field(default_factory=list)
+    reached: Exact = 0
+    """How far the other lines have got, where `&` lays one over another."""
+    overlay: Exact | None = None
+    """Where `(&` began an overlay of several bars."""
     scales: list[Fraction] = field(default_factory=list)
     """What tuplets and broken rhythms make of the coming notes' lengths."""
+    wordless: list[tuple[Exact, Exact]] = field(default_factory=list)
+    """The onset and the bar of each note since the last line of words."""
+    verses: list[tuple[list[tuple[Exact, Exact]], int, str]] = field(default_factory=list)
+    """Each line of words, after its notes and the number of its verse."""
 
     @property
-    def default_length(self) -> Fraction:
-        return self.unit or Fraction(1, 4 if self.meter and self.meter[0] / self.meter[1] < 0.75 else 2)
+    def default_length(self) -> Exact:
+        return self.unit or ExactDraft.QUARTER // (4 if self.meter and self.meter[0] / self.meter[1] < 0.75 else 2)
 
     def scale(self, factor: Fraction, count: int) -> None:
         self.scales += [Fraction(1)] * (count - len(self.scales))
         self.scales[:count] = [scale * factor for scale in self.scales[:count]]
 
+    def set(self, settings: str) -> None:
+        self.shifts |= abc_fields.shifts(settings)
+        if clef := abc_fields.clef(settings):
+            self.drums = clef == "perc"
+
 
 def read(data: bytes) -> Piece:
-    draft, tunes = QuarterDraft(), abc_fields.tunes(decode_lines(data))
+    draft, tunes = ExactDraft(), abc_books.tunes(text := decode_lines(data))
+    if len(text) > limits.NOTES:
+        limits.check_notes(re.compile("[A-Ga-g]"), abc_books.notes_only("".join(tunes)))
     claims: dict[int, instrument_names.Claim] = {}
     for number, text in enumerate(tunes, 1):
         tune = _Tune(draft)
@@ -78,127 +100,216 @@ def read(data: bytes) -> Piece:
                 raise ReadError(f"{f'tune {number}, ' * (len(tunes) > 1)}line {row} of the tune: {error}") from None
         if not tune.in_body:
             raise ReadError(f"tune {number} has no K: line, after which its music must come")
-        for part, voice in enumerate(tune.voices.values()):
-            claims.setdefault(part, instrument_names.Claim(voice.name, (), voice.sung))
-            draft.notes += [(s.onset, s.length, *s.pitch, part, s.tie) for s in voice.sounds if s.written]
-            draft.length = max(draft.length, voice.now, voice.reached)
-        limits.check(draft.length, limits.QUARTERS, "quarter notes")
+        claims = dict(enumerate(tune.finish())) | claims
     draft.header = {"format": "abc", **draft.header, "tunes": len(tunes)}
-    found = zip(claims.values(), instrument_names.resolve(list(claims.values())), strict=True)
-    return draft.finish(Part(claim.name, codes) for claim, codes in found)
+    return draft.finish(instrument_names.resolve([claims[part] for part in sorted(claims)]))
 
 
-def _multiple(match: re.Match[str]) -> Fraction:
-    below = int(match["divisor"] or 2) * 2 ** (len(match["slashes"]) - 1) if match["slashes"] else 1
-    if not below or (match["divisor"] and not match["slashes"]):
-        raise ReadError(f"{match[0]!r} is not a note length")
-    return Fraction(int(match["times"] or 1), below)
+@lru_cache(maxsize=4096)
+def _multiple(written: str) -> Exact:
+    """A leading 0 only takes the stem away."""
+    times, slashes, divisor = re.fullmatch(r"0?(\d*)(/*)(\d*)", written).groups()  # type: ignore[union-attr]
+    below = int(divisor or 2) * 2 ** (len(slashes) - 1) if slashes else 1
+    if not below or len(times) > 4 or not int(times or 1):
+        raise ReadError(f"{written!r} is not a note length")
+    return whole_if_possible(Fraction(int(times or 1), below))
+
+
+@lru_cache(maxsize=4096)
+def _length(unit: Exact, written: str) -> Exact:
+    return whole_if_possible(unit * _multiple(written))
+
+
+@lru_cache(maxsize=4096)
+def _note(text: str) -> tuple[int | None, tuple[str, int], str, bool]:
+    """Its accidental, its letter and octave, its length as written, and whether a tie follows."""
+    accidental, letter, marks, length, tie = _NOTE.match(text).groups()  # type: ignore[union-attr]
+    octave = 4 + letter.islower() + marks.count("'") - marks.count(",")
+    return abc_fields.alteration(accidental) if accidental else None, (letter.upper(), octave), length, bool(tie)
+
+
+@lru_cache(maxsize=4096)
+def _pitch(written: tuple[str, int], alter: int, semitones: int) -> tuple[int, int]:
+    return transposed(spelled(written[0], alter, written[1]), semitones)
 
 
 class _Tune:
-    def __init__(self, draft: QuarterDraft) -> None:
+    def __init__(self, draft: ExactDraft) -> None:
         self.draft, self.in_body = draft, False
-        self.defaults = _Voice(Fraction(draft.length), bar=Fraction(draft.length))
+        self.voice = self.defaults = _Voice(draft.length, draft.length)
         self.declared: dict[str, str] = {}
         self.voices: dict[str, _Voice] = {}
-        self.voice = self.defaults
         self.propagation = "pitch"
+        self.previous_field = ""
+        self.words: list[str] = []
+        """Those printed after the tune."""
+
+    def finish(self) -> list[instrument_names.Claim]:
+        draft, claims = self.draft, []
+        for part, voice in enumerate(self.voices.values()):
+            draft.notes += [(s.onset, s.length, *s.pitch, part, s.flags) for s in voice.sounds]
+            draft.length = max(draft.length, voice.now, voice.reached)
+            for notes, verse, line in voice.verses:
+                draft.syllables += [(onset, part, verse, text) for onset, text in abc_lyrics.aligned(line, notes)]
+            playback = instrument_names.from_program(voice.program)
+            claims.append(instrument_names.Claim(voice.name, (), bool(voice.verses), playback=playback))
+        if claims and not any(claim.sung for claim in claims):
+            draft.syllables += [(self.defaults.now, 0, 1, word) for word in " ".join(self.words).split()]
+        return claims
 
     def read_line(self, line: str) -> None:
-        if directive := re.match(r"(?:%%|I:)propagate-accidentals\s+(\w+)", line):
-            self.propagation = directive[1]
-        line = re.sub(r'("[^"]*")|(?<!\\)%.*', lambda match: match[1] or "", line).strip()
-        if match := FIELD.match(line):
+        if line.startswith("%%"):
+            self._instruction(line[2:])
+        if "%" in line:
+            line = _COMMENT.sub(lambda match: match[1] or "", line)
+        if match := FIELD.match(line := line.strip()):
             self._field(match[1], match[2].strip())
-            return
-        at = 0
-        while at < len(line):
-            if not self.in_body:
-                if "|" in line:
-                    raise ReadError("music comes before the K: line")
-                return
-            if not (symbol := _SYMBOL.match(line, at)):
-                raise ReadError(f"{line[at : at + 12]!r} is not ABC")
-            at = self._symbol(symbol, line)
+        elif not self.in_body:
+            if "|" in line and self.previous_field not in ("H", "N"):
+                raise ReadError("music comes before the K: line")
+        else:
+            for symbol in _SYMBOL.finditer(line):
+                if kind := symbol.lastgroup:
+                    if kind == "unknown":
+                        raise ReadError(f"{line[symbol.start() : symbol.start() + 12]!r} is not ABC")
+                    self._symbol(kind, symbol[kind])
+
+    def _instruction(self, text: str) -> None:
+        if rule := re.match(r"propagate-accidentals\s+(\w+)", text):
+            self.propagation = rule[1]
+        elif shift := re.match(r"(MIDI\s+)?transpose\s+([-+]?\d{1,2})", text):
+            self.voice.shifts["playback" if shift[1] else "directive"] = int(shift[2])
+        elif channel := re.match(r"MIDI\s+channel\s+(\d+)", text):
+            self.voice.drums = channel[1] == "10"
+        elif program := re.match(r"MIDI\s+program\s+(?:\d+\s+)?(\d{1,3})", text):
+            self.voice.program = int(program[1])
 
     def _field(self, name: str, value: str) -> None:
         voice, draft = self.voice, self.draft
-        if name in "TC":
-            draft.header.setdefault("title" if name == "T" else "composer", value)
+        continued = name == "+" or (name == "w" and bool(voice.verses) and voice.verses[-1][2].endswith("\\"))
+        name = self.previous_field = self.previous_field if name == "+" else name
+        if name in _RECORDS:
+            draft.header.setdefault(_RECORDS[name], abc_fields.unescaped(value))
         elif name == "L":
-            voice.unit = abc_fields.unit(value)
+            voice.unit = ExactDraft.ticks(abc_fields.unit(value))
         elif name == "M":
             voice.meter = abc_fields.meter(value)
             if voice.meter:
                 draft.meters[voice.now] = voice.meter
-        elif name == "Q" and (tempo := abc_fields.tempo(value, voice.default_length)):
+        elif name == "Q" and (tempo := abc_fields.tempo(value, Fraction(voice.default_length) / draft.QUARTER)):
             draft.tempos[voice.now] = tempo
         elif name == "K":
-            if key := abc_fields.key(value):
+            if key := abc_fields.key(value, voice.signature):
                 draft.key_signatures[voice.now], voice.signature = key
-            voice.shifts |= abc_fields.shifts(value)
+                voice.accidentals.clear()
+            voice.set(value)
             voice.unit, self.in_body = voice.default_length, True
-        elif name == "V":
-            identity, _, settings = value.partition(" ")
+        elif name == "V" and value:
+            identity, settings = [*value.split(maxsplit=1), ""][:2]
             if self.in_body:
                 self._enter(identity, settings)
             else:
-                self.declared[identity] = settings
+                self.declared[identity] = f"{self.declared.get(identity, '')} {settings}"
+        elif name == "I":
+            self._instruction(value)
         elif name == "w":
-            voice.sung = True
+            self._verse(value, continued=continued)
+        elif name == "W":
+            self.words.append(abc_fields.unescaped(value))
         elif name == "m":
             raise ReadError("macros (m:) are not supported")
+
+    def _verse(self, line: str, *, continued: bool) -> None:
+        """Words go with the notes that have none yet. If all have, they are the next verse."""
+        voice = self.voice
+        if voice.wordless or not voice.verses:
+            voice.verses.append((voice.wordless, 1, line))
+            voice.wordless = []
+        elif continued:
+            notes, verse, before = voice.verses.pop()
+            voice.verses.append((notes, verse, f"{before.removesuffix(chr(92))} {line}"))
+        else:
+            voice.verses.append((voice.verses[-1][0], voice.verses[-1][1] + 1, line))
 
     def _enter(self, identity: str, settings: str = "") -> None:
         if identity not in self.voices:
             limits.check(len(self.voices) + 1, limits.PARTS, "voices")
-            own: dict[str, Any] = {"accidentals": {}, "sounds": [], "scales": [], "shifts": dict(self.defaults.shifts)}
-            self.voices[identity] = replace(self.defaults, **own)
+            own = {name: value.copy() for name, value in vars(self.defaults).items() if isinstance(value, list | dict)}
+            self.voices[identity] = replace(self.defaults, **own)  # type: ignore[arg-type]
             settings = f"{self.declared.get(identity, '')} {settings}"
         self.voice = self.voices[identity]
-        self.voice.shifts |= abc_fields.shifts(settings)
-        if name := re.search(r'\b(?:name|nm)="([^"]*)"', settings):
-            self.voice.name = name[1]
+        self.voice.set(settings)
+        if name := re.search(rf"\b(?:name|nm)=({QUOTED}|\S+)", settings):
+            self.voice.name = abc_fields.unescaped(name[1].removeprefix('"').removesuffix('"').replace("\\n", " "))
 
-    def _symbol(self, symbol: re.Match[str], line: str) -> int:
-        """Act on one symbol, and return where the next begins."""
-        if symbol["field"]:
-            self._field(symbol["field"], symbol["value"].strip())
-            return symbol.end()
-        if symbol.lastgroup and self.voice is self.defaults:
+    def _symbol(self, kind: str, text: str) -> None:
+        if kind == "field":
+            self._field(text[0], text[2:].strip())
+            return
+        if self.voice is self.defaults:
             self._enter(next(iter(self.declared), "1"))
         voice = self.voice
-        if symbol["note"] is not None:
-            if not (note := _NOTE.match(line, symbol.end())):
-                raise ReadError(f"{line[symbol.end() : symbol.end() + 12]!r} is not a note")
-            self._play([note], Fraction(1))
-            return note.end()
-        if symbol["chord"] is not None or symbol["rest"]:
-            after = _AFTER.match(line, symbol.end())
-            assert after is not None
-            multiple = _multiple(after)
-            if symbol["rest"] in ("Z", "X"):
-                multiple *= (4 * voice.meter[0] / voice.meter[1] if voice.meter else 4) / voice.default_length
-            self._play(list(_NOTE.finditer(re.sub(r'"[^"]*"|![^!]*!', "", symbol["chord"] or ""))), multiple)
-            return after.end()
-        if symbol["bar"] or symbol["overlay"]:
-            voice.reached = max(voice.reached, voice.now)
-            voice.now = voice.bar = voice.reached if symbol["bar"] else voice.bar
-            voice.accidentals.clear()
-            if symbol["bar"] and voice is next(iter(self.voices.values())):
-                self.draft.bars |= {self.defaults.now: None, voice.now: None}
-        elif symbol["tuplet"]:
-            count, compound = int(symbol["tuplet"]), voice.meter and voice.meter[0] in (6, 9, 12)
-            into = int(symbol["into"] or 0) or {2: 3, 3: 2, 4: 3, 6: 2, 8: 3}.get(count, 3 if compound else 2)
-            voice.scale(Fraction(into, count), int(symbol["notes"] or count))
-        elif symbol["broken"]:
-            self._break(Fraction(1, 2 ** len(symbol["broken"])), symbol["broken"][0] == ">")
-        elif symbol["tie"]:
+        if kind == "note":
+            self._play([text], "")
+        elif kind == "bar":
+            self._barline()
+            if (ending := text.lstrip(".[]|:")) and ending[0] != "1":
+                self.draft.later_endings.append(voice.now)
+        elif kind == "chord":
+            inside, _, length = text[1:].rpartition("]" if text[0] == "[" else "+")
+            self._play([note[0] for note in _NOTE.finditer(_ASIDES.sub("", inside))], length)
+        elif kind == "rest" and text[0] in "ZX":
+            self._rest_bars(_multiple(text[1:]))
+        elif kind == "rest":
+            self._play([], text[1:])
+        elif kind == "ending":
+            self.draft.later_endings += [voice.now] * (text[0] != "1")
+        elif kind == "overlay":
+            self._overlay(text)
+        elif kind == "tuplet":
+            count, into, notes = (int(number or 0) for number in [*text.split(":"), "", ""][:3])
+            compound = voice.meter and voice.meter[0] in (6, 9, 12)
+            into = into or {1: 1, 2: 3, 3: 2, 4: 3, 6: 2, 8: 3}.get(count, 3 if compound else 2)
+            voice.scale(Fraction(into, count), notes or count)
+        elif kind == "broken":
+            self._break(Fraction(1, 2 ** len(text)), text[0] == ">")
+        elif kind == "tie":
             for sound in voice.last:
-                sound.tie |= TIE_OUT
-        elif symbol["decoration"] in VELOCITIES:
-            self.draft.dynamics[voice.now] = VELOCITIES[symbol["decoration"]]
-        return symbol.end()
+                sound.flags |= TIE_OUT
+            voice.tied += voice.last
+        elif kind == "graces":  # They give no rows, but their accidentals hold.
+            for note in _NOTE.finditer(_ASIDES.sub("", text)):
+                self._alteration(*_note(note[0])[:2])
+        elif text[1:-1] in VELOCITIES:
+            self.draft.dynamics[voice.now] = VELOCITIES[text[1:-1]]
+
+    def _barline(self) -> None:
+        voice = self.voice
+        if voice.overlay is None:
+            voice.now = max(voice.reached, voice.now)
+        voice.bar = voice.now
+        voice.accidentals.clear()
+        voice.tied = [sound for sound in voice.tied if sound.onset + sound.length >= voice.now or sound in voice.last]
+        if voice is next(iter(self.voices.values())):
+            self.draft.bars[self.defaults.now] = self.draft.bars[voice.now] = None
+
+    def _overlay(self, sign: str) -> None:
+        voice = self.voice
+        voice.reached = max(voice.reached, voice.now)
+        if sign == "&":
+            voice.now, voice.last = voice.bar if voice.overlay is None else voice.overlay, []
+            voice.accidentals.clear()
+        else:
+            voice.now, voice.overlay = (voice.now, voice.now) if sign == "(&" else (voice.reached, None)
+
+    def _rest_bars(self, count: Exact) -> None:
+        voice = self.voice
+        length = ExactDraft.ticks(4 * voice.meter[0] / voice.meter[1] if voice.meter else 4)
+        for bar in range(int(count)):
+            if bar:
+                self._barline()
+            voice.now, voice.last = voice.now + length, []
+            self.draft.check_time(voice.now)
 
     def _break(self, short: Fraction, long_first: bool) -> None:
         voice = self.voice
@@ -206,36 +317,42 @@ class _Tune:
             raise ReadError("a broken rhythm has no note before it")
         first, second = (2 - short, short) if long_first else (short, 2 - short)
         for sound in voice.last:
-            sound.length *= first
+            sound.length = whole_if_possible(sound.length * first)
         voice.now = voice.last[0].onset + voice.last[0].length
         voice.scale(second, 1)
 
-    def _play(self, notes: list[re.Match[str]], multiple: Fraction) -> None:
+    def _play(self, notes: list[str], multiple: str) -> None:
         """A chord lasts as long as its first note. With no notes, this is a rest."""
         voice = self.voice
-        length = multiple * voice.default_length * (voice.scales.pop(0) if voice.scales else 1)
-        tied = {sound.written: sound.pitch for sound in voice.last if sound.tie & TIE_OUT}
-        voice.last = [self._sound(note, length * _multiple(note), tied) for note in notes] or [
-            _Sound(voice.now, length)
-        ]
-        voice.sounds += [sound for sound in voice.last if sound.length]
-        voice.now += voice.last[0].length
-        limits.check(voice.now.denominator, limits.RESOLUTION, "subdivisions of a quarter note")
+        unit = _length(voice.unit, multiple) if multiple else voice.unit
+        if voice.scales:
+            unit = whole_if_possible(unit * voice.scales.pop(0))
+        sounds = [self._sound(note, unit) for note in notes]
+        if sounds:
+            voice.sounds += sounds
+            voice.wordless.append((voice.now, voice.bar))
+        voice.last = sounds or [_Sound(voice.now, unit)]
+        voice.now = whole_if_possible(voice.now + voice.last[0].length)
+        self.draft.check_time(voice.now)
 
-    def _sound(self, note: re.Match[str], length: Fraction, tied: dict[Any, tuple[int, int]]) -> _Sound:
-        voice, letter = self.voice, note["letter"].upper()
-        written = letter, 4 + note["letter"].islower() + note["octave"].count("'") - note["octave"].count(",")
-        scope = letter if self.propagation == "pitch" else written
-        alter = (
-            ACCIDENTALS[note["accidental"]]
-            if note["accidental"]
-            else voice.accidentals.get(scope, voice.signature[letter])
-        )
-        if note["accidental"] and self.propagation != "not":
-            voice.accidentals[scope] = alter
-        pitch = transposed(spelled(letter, alter, written[1]), sum(voice.shifts.values()))
-        if written in tied and not note["accidental"]:
-            pitch = tied[written]  # An accidental goes with its tie over the barline.
-        return _Sound(
-            voice.now, length, written, pitch, TIE_IN * (tied.get(written) == pitch) | TIE_OUT * bool(note["tie"])
-        )
+    def _alteration(self, accidental: int | None, written: tuple[str, int]) -> int:
+        voice, scope = self.voice, written[0] if self.propagation == "pitch" else written
+        if accidental is None:
+            return voice.accidentals.get(scope, voice.signature[written[0]])
+        if self.propagation != "not":
+            voice.accidentals[scope] = accidental
+        return accidental
+
+    def _sound(self, note: str, unit: Exact) -> _Sound:
+        voice, (accidental, written, length, tie) = self.voice, _note(note)
+        pitch = _pitch(written, self._alteration(accidental, written), sum(voice.shifts.values()))
+        sound = _Sound(voice.now, _length(unit, length), written, pitch, TIE_OUT * tie | PERCUSSION_CLEF * voice.drums)
+        for held in voice.tied[-64:]:
+            leads_here = held.onset + held.length == voice.now or held in voice.last
+            # An accidental goes with its tie over the barline.
+            if leads_here and (held.pitch[0] == pitch[0] or (held.written == written and accidental is None)):
+                sound.pitch, sound.flags = held.pitch, sound.flags | TIE_IN
+                voice.tied.remove(held)
+                break
+        voice.tied += [sound] * tie
+        return sound

@@ -1,25 +1,27 @@
 """What a reader collects on its way through a file, and how that becomes a `Piece`."""
 
-from bisect import bisect
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from stilo.formats import limits
-from stilo.piece import Meter, Part, Piece
+from stilo.formats import limits, lyrics, sounding
+from stilo.instruments import in_family
+from stilo.piece import CATALOGUE_RECORDS, Meter, Part, Piece
 
 T = TypeVar("T")
-Time = TypeVar("Time", int, Fraction)
+Exact = int | Fraction
+Time = TypeVar("Time", int, Exact)
 
-TIE_IN, TIE_OUT, TIE_ACROSS_GAP = 1, 2, 4
 VELOCITIES = {"pppp": 10, "ppp": 16, "pp": 33, "p": 49, "mp": 64, "mf": 80, "f": 96, "ff": 112, "fff": 126, "ffff": 127}
+_MARKS = ("bars", "meters", "tempos", "dynamics", "key_signatures")
 
 
-def common_resolution(lengths: Iterable[Fraction]) -> int:
+def common_resolution(lengths: Iterable[Exact]) -> int:
     """The fewest ticks to a quarter note that make every one of these lengths whole."""
     resolution = 1
     for length in lengths:
@@ -37,8 +39,12 @@ def changes(values: dict[int, T]) -> list[tuple[int, T]]:
 @dataclass(kw_only=True)
 class _Collected(Generic[Time]):
     notes: list[tuple[Time, Time, int, int, int, int]] = field(default_factory=list)
-    """Onset, duration, MIDI number, place on the line of fifths, part, tie flags."""
+    """Onset, duration, MIDI number, place on the line of fifths, part, and the flags of `sounding`."""
     drum_onsets: list[Time] = field(default_factory=list)
+    syllables: list[tuple[Time, int, int, str]] = field(default_factory=list)
+    """Onset, part, verse and text. A hyphen at either end says that the word goes on there."""
+    later_endings: list[Time] = field(default_factory=list)
+    """Where a second or later ending starts."""
     bars: dict[Time, int | None] = field(default_factory=dict)
     """Onset and written number."""
     meters: dict[Time, tuple[int, Fraction]] = field(default_factory=dict)
@@ -55,26 +61,44 @@ class Draft(_Collected[int]):
     resolution: int
     length: int = 0
 
-    def finish(self, parts: Iterable[Part], **replacements: Any) -> Piece:
+    def finish(self, parts: Sequence[Part], **replacements: Any) -> Piece:
         limits.check(len(self.notes), limits.NOTES, "notes")
         self.length = max([self.length, *(note[0] + note[1] for note in self.notes)])
         limits.check(self.length // self.resolution, limits.QUARTERS, "quarter notes")
         bar_onsets = sorted(onset for onset in self.bars if onset < self.length)
         limits.check(len(bar_onsets), limits.BARS, "bars")
-        table = _merge_ties(np.array(self.notes, dtype=np.int64).reshape(-1, 6), bar_onsets)
+        table, kept = sounding.without_alternatives(np.array(self.notes, dtype=np.int64).reshape(-1, 6), parts)
+        table = sounding.merge_ties(table, bar_onsets, set(self.later_endings))
+        strokes = sounding.strokes(table, list(kept.values()))
+        counts = Counter(syllable[1] for syllable in self.syllables)
+        singers = {
+            old: new
+            for new, (old, part) in enumerate(kept.items())
+            if counts[old]
+            and (
+                in_family(part.instruments, "voice")
+                or counts[old] >= lyrics.SUNG_SHARE * len(np.unique(table[table[:, 4] == new, 0]))
+            )
+        }
+        records = {
+            key: " ".join(value.split()) if isinstance(value, str) else value for key, value in self.header.items()
+        }
         members: dict[str, Any] = {
             "resolution": self.resolution,
             "length": self.length,
-            **dict(zip(("onset", "duration", "midi", "fifths", "part"), table.T, strict=False)),
-            "parts": tuple(parts),
+            **dict(zip(("onset", "duration", "midi", "fifths", "part"), table[~strokes].T, strict=False)),
+            "parts": tuple(kept.values()),
             "bar_onsets": np.array(bar_onsets, dtype=np.int64),
             "bar_numbers": np.array(self._bar_numbers(bar_onsets), dtype=np.int64),
             "meters": tuple(Meter(onset, *signature) for onset, signature in changes(self.meters)),
             "tempos": tuple(changes(self.tempos)),
             "dynamics": tuple(changes(self.dynamics)),
             "key_signatures": tuple(changes(self.key_signatures)),
-            "drum_onsets": np.array(sorted(self.drum_onsets), dtype=np.int64),
-            "header": self.header,
+            "drum_onsets": np.sort(np.append(np.array(self.drum_onsets, dtype=np.int64), table[strokes, 0])),
+            "lyrics": lyrics.underlay(
+                (at, singers[part], *rest) for at, part, *rest in self.syllables if part in singers
+            ),
+            "header": dict.fromkeys(("format", *CATALOGUE_RECORDS), "") | records,
         }
         return Piece(**members | replacements)
 
@@ -92,56 +116,45 @@ class Draft(_Collected[int]):
 
 
 @dataclass
-class QuarterDraft(_Collected[Fraction]):
-    """With times as fractions of a quarter note, for a reader that cannot tell its resolution beforehand."""
+class ExactDraft(_Collected[Exact]):
+    """For a reader that cannot tell its resolution beforehand: times may be fractions of a tick."""
 
-    length: Fraction = Fraction(0)
+    QUARTER = 2**10 * 3**2 * 5 * 7
+    """Ticks to a quarter note. Usual note values are whole at this size, and whole numbers add up much faster."""
 
-    def finish(self, parts: Iterable[Part]) -> Piece:
-        marks = {name: getattr(self, name) for name in ("bars", "meters", "tempos", "dynamics", "key_signatures")}
-        times = {self.length, *self.drum_onsets, *(time for note in self.notes for time in note[:2])}.union(
-            *marks.values()
+    length: Exact = 0
+
+    @classmethod
+    def ticks(cls, quarters: Exact) -> Exact:
+        return whole_if_possible(quarters * cls.QUARTER)
+
+    def check_time(self, time: Exact) -> None:
+        """For a reader to call as it goes, so that a file past a limit is not read to its end."""
+        limits.check(time // self.QUARTER, limits.QUARTERS, "quarter notes")
+        limits.check(time.denominator, limits.RESOLUTION, "subdivisions of a quarter note")
+        limits.check(len(self.notes), limits.NOTES, "notes")
+
+    def finish(self, parts: Sequence[Part]) -> Piece:
+        """At the coarsest resolution that keeps every time whole."""
+        marks = {name: getattr(self, name) for name in _MARKS}
+        times = {self.length, *self.drum_onsets, *self.later_endings}.union(
+            *marks.values(), *([row[column] for row in self.notes] for column in (0, 1)), [s[0] for s in self.syllables]
         )
-        resolution = common_resolution(times)
-        ticks = {time: int(time * resolution) for time in times}
-        notes = [(ticks[note[0]], ticks[note[1]], *note[2:]) for note in self.notes]
+        finer = common_resolution(times)
+        step = gcd(self.QUARTER * finer, *(int(time * finer) for time in times))
+        limits.check(self.QUARTER * finer // step, limits.RESOLUTION, "subdivisions of a quarter note")
+        ticks = {time: int(time * finer) // step for time in times}
         moved: dict[str, Any] = {
             name: {ticks[time]: value for time, value in found.items()} for name, found in marks.items()
         }
-        drums = [ticks[time] for time in self.drum_onsets]
-        return Draft(
-            resolution, ticks[self.length], notes=notes, drum_onsets=drums, **moved, header=self.header
+        return replace(
+            Draft(self.QUARTER * finer // step, ticks[self.length], header=self.header, **moved),
+            notes=[(ticks[at], ticks[length], a, b, c, d) for at, length, a, b, c, d in self.notes],
+            drum_onsets=[ticks[time] for time in self.drum_onsets],
+            syllables=[(ticks[at], part, verse, text) for at, part, verse, text in self.syllables],
+            later_endings=[ticks[time] for time in self.later_endings],
         ).finish(parts)
 
 
-def _merge_ties(table: np.ndarray, bars: list[int]) -> np.ndarray:
-    """Lengthen each tied note by its continuations. A tie from nowhere, as in a second ending, joins nothing."""
-    # One end of a tie is enough, if a note of the same part and pitch leads up to it.
-    closing = table[table[:, 5] & TIE_IN > 0]
-    wanted = set(map(tuple, closing[:, [0, 2, 4]].tolist()))
-    opening = table[table[:, 5] & TIE_OUT > 0]
-    wanted -= set(zip((opening[:, 0] + opening[:, 1]).tolist(), *opening[:, [2, 4]].T.tolist(), strict=True))
-    ends = table[:, 0] + table[:, 1]
-    for row in np.flatnonzero(np.isin(ends, [onset for onset, _, _ in wanted])).tolist():
-        if (ends[row], table[row, 2], table[row, 4]) in wanted:
-            table[row, 5] |= TIE_OUT
-
-    tied = np.flatnonzero(table[:, 5])
-    tied = tied[np.argsort(table[tied, 0], kind="stable")]
-    keep = np.ones(len(table), dtype=bool)
-    # By pitch, the ties that are still open: the first note, its part, where it ends, and how far it may reach.
-    waiting: dict[int, list[tuple[int, int, int, float]]] = {}
-    for row, (onset, duration, midi, _, part, tie) in zip(tied.tolist(), table[tied].tolist(), strict=True):
-        head, end = row, onset + duration
-        waiting[midi] = still = [entry for entry in waiting.get(midi, [])[-64:] if entry[3] >= onset]
-        # A tie may cross to another staff, or a gap as in an arpeggio, but one that does neither comes first.
-        options = [entry for entry in still if entry[2] == onset or (entry[2] < onset and entry[1] == part)]
-        if tie & TIE_IN and options:
-            still.remove(chosen := min(options, key=lambda entry: (entry[2] != onset, entry[1] != part)))
-            head, keep[row] = chosen[0], False
-            table[head, 1] = end - table[head, 0]
-        if tie & TIE_OUT:
-            following = bisect(bars, onset)
-            bar_end = bars[following] if following < len(bars) else np.inf if bars else end
-            still.append((head, part, end, np.inf if tie & TIE_ACROSS_GAP else max(end, bar_end)))
-    return table[keep]
+def whole_if_possible(time: Exact) -> Exact:
+    return time.numerator if time.denominator == 1 else time

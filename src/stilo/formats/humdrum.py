@@ -1,6 +1,7 @@
 """Humdrum syntax: records, and the paths that spines take as they split, join, swap and end."""
 
 import html
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from stilo.errors import ReadError
 from stilo.formats import limits
 
 _PATHS = {"*^", "*v", "*x", "*+", "*-"}
+_STROPHE = re.compile(r"\*>?S/(?!fin$)(.+)")
+_STROPHES_END = re.compile(r"\*(S/fin|S-|Xstrophe|>?XS/.*)")
 
 
 @dataclass(eq=False)
@@ -26,6 +29,8 @@ class Spine:
     track: Track
     parents: tuple["Spine", ...] = ()
     """The columns whose sounding notes it takes over."""
+    alternative: bool = False
+    """Whether it is a strophe other than the main one, such as an ossia."""
 
 
 class Record(NamedTuple):
@@ -35,9 +40,9 @@ class Record(NamedTuple):
 
 
 def references(text: str) -> dict[str, str]:
-    """The first value of each `!!!KEY: value` record, without its language tag."""
-    pairs = (line[3:].partition(":") for line in reversed(text.split("\n")) if line.startswith("!!!"))
-    return {key.partition("@")[0].strip(): html.unescape(value.strip()) for key, _, value in pairs}
+    """The first value of each `!!!KEY: value` record, by its key in lower case, without number or language tag."""
+    found = re.findall(r"\n!!!+ *([A-Za-z-]+)\d*(?:@[^:\n]*)?:[ \t]*(\S.*)", f"\n{text}")
+    return {key.lower(): html.unescape(value) for key, value in reversed(found)}
 
 
 def records(text: str) -> Iterator[Record]:
@@ -64,9 +69,23 @@ def records(text: str) -> Iterator[Record]:
                 elif token != "*":
                     spine.track.interpretations.append(token)
         yield Record(number, tokens, spines)
+        if line[0] == "*" and ("S/" in line or "*S-" in line or "*Xstrophe" in line):
+            spines = _follow_strophes(tokens, spines)
         if line[0] == "*" and not _PATHS.isdisjoint(tokens):
             spines = _follow_paths(Record(number, tokens, spines))
             limits.check(len(spines), limits.PARTS, "spines")
+
+
+def _follow_strophes(tokens: list[str], spines: list[Spine]) -> list[Spine]:
+    """Of the strophes that a track opens together, the main one is the first that is not called ossia."""
+    following, has_main = [], set()
+    for token, spine in zip(tokens, spines, strict=True):
+        alternative = spine.alternative and not _STROPHES_END.fullmatch(token)
+        if strophe := _STROPHE.fullmatch(token):
+            alternative = strophe[1].lower().startswith("ossia") or spine.track in has_main
+            has_main |= set() if alternative else {spine.track}
+        following.append(spine if alternative == spine.alternative else Spine(spine.track, (spine,), alternative))
+    return following
 
 
 def _follow_paths(record: Record) -> list[Spine]:
@@ -75,11 +94,12 @@ def _follow_paths(record: Record) -> list[Spine]:
     previous = ""
     for token, spine in zip(record.tokens, record.spines, strict=True):
         if token == "*^":
-            following += [Spine(spine.track, (spine,)), Spine(spine.track)]
+            following += [replace(spine, parents=(spine,)), replace(spine, parents=())]
         elif token == "*v" and previous == "*v":
-            following[-1] = replace(following[-1], parents=(*following[-1].parents, spine))
+            joined = following[-1]
+            following[-1] = Spine(joined.track, (*joined.parents, spine), joined.alternative and spine.alternative)
         elif token == "*v":
-            following.append(Spine(spine.track, (spine,)))
+            following.append(replace(spine, parents=(spine,)))
         elif token == "*+":
             following += [spine, Spine(Track())]
         elif token != "*-":

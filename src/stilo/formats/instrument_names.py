@@ -1,17 +1,21 @@
-"""From Humdrum codes, MusicXML sounds, General MIDI programs and part names to the one vocabulary."""
+"""Who plays each part: from Humdrum's codes, MusicXML's sounds, General MIDI programs and names to one vocabulary."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from stilo.formats import part_names
 from stilo.instruments import INSTRUMENTS, in_family
+from stilo.piece import Part
 
 _HUMDRUM = {
     "alto": "calto", "cant": "soprn", "canto": "soprn", "ctenor": "calto", "violp": "violn",
     "violt": "viol", "violb": "viol", "viols": "viol", "viole": "cbass", "forte": "piano", "clavi": "cemba",
     "porga": "organ", "reedo": "organ", "archl": "liuto", "tiorb": "liuto", "clrno": "tromp", "cornt": "tromp",
     "troma": "tromb", "tromt": "tromb", "fltdn": "fltds", "clarp": "clar", "clarb": "clar", "fag_c": "fagot",
-    "oboeD": "oboe", "saxS": "sax", "saxA": "sax", "saxT": "sax", "saxB": "sax",
+    "oboeD": "oboe", "saxS": "sax", "saxA": "sax", "saxT": "sax", "saxB": "sax", "coro": "vox", "corno": "cor",
+    "clara": "clar", "physh": "organ", "bdrum": "gcass", "drumP": "perc", "drumS": "perc", "tambn": "perc",
+    "gong": "perc", "caste": "perc", "celes": "mallet", "glock": "mallet", "xylo": "mallet", "guitar": "guitr",
 }  # fmt: skip
 
 # The longest prefix of a sound's identifier decides.
@@ -33,6 +37,11 @@ _SOUNDS = {
     "pluck.bass": "bguitr", "pluck.lute": "liuto", "pluck.theorbo": "liuto", "pluck.harp": "arpa",
     "pluck.mandolin": "mando", "drum.timpani": "timpa", "drum.bass-drum": "gcass", "drum.group.set": "drums",
     "metal.cymbal": "piatt", "metal.triangle": "trngl", "pitched-percussion": "mallet", "synth": "synth",
+    "drum": "perc", "metal": "perc", "wood": "perc", "rattle": "perc", "metal.bells": "",
+    "keyboard.celesta": "mallet", "brass.euphonium": "tuba", "brass.baritone-horn": "tuba", "brass.sackbutt": "tromb",
+    "brass.cornett": "tromp", "brass.flugelhorn": "tromp", "wind.reed.oboe-damore": "oboe",
+    "wind.reed.oboe-da-caccia": "cangl", "wind.reed.basset-horn": "clar", "strings.viola-damore": "viola",
+    "pluck.archlute": "liuto", "pluck.vihuela": "liuto",
 }  # fmt: skip
 
 # Each entry holds from its program, counted from 0, up to the next. Program 0 is every sequencer's default.
@@ -46,68 +55,18 @@ _PROGRAMS = {
 
 _DRUM_KEYS = {35: "gcass", 36: "gcass", 49: "piatt", 57: "piatt", 80: "trngl", 81: "trngl"}
 
-# Italian, German, French, English and Latin, without accents. Two-word names come before their parts.
-_NAMES = {
-    "cangl": "english horn|cor anglais|corno inglese|englisch ?horn",
-    "flt_a": "alto flute|flauto contralto|altflote",
-    "flt_b": "bass flute|flauto basso|bassflote",
-    "fltda": "(alto|treble) recorder|altblockflote",
-    "fltdt": "tenor recorder|tenorblockflote",
-    "fltdb": "bass recorder|bassblockflote",
-    "fltds": "(soprano |descant )?recorders?|(sopran)?blockfloten?|flauto dolce|flute a bec",
-    "viol": "(viol[ae] da |bass )?(gamba|viols?)|gambe",
-    "bguitr": "bass guitar|(electric|acoustic|fretless|slap) bass",
-    "eguitr": "(electric|jazz|distortion|overdriven) guitar",
-    "epiano": "electric piano|rhodes",
-    "sax": "((soprano|alto|tenor|baritone) )?sa[sx]+(ophone?|ofono)?",
-    "tromb": "((alto|tenor|bass) )?trombon[ei]s?( (di )?(alto|tenor[ei]|basso))?|posaunen?",
-    "gcass": "bass drum|gran cassa|grosse (caisse|trommel)",
-    "cbass": "double ?bass(es)?|string bass|[ck]ontr[ae]b+ass\\w{0,2}|violon[ei]",
-    "clar": "bass ?(clarinet|klarinette)|clarinetto basso|[ck]larinet(s|t[oie][ns]?)?",
-    "viola": "(alto )?viol[ae]s?|violen|bratschen?",
-    "cello": "(violon)?cell(os?|i|es?)|violoncell",
-    "violn": "violin(s|o|i|en?)?|violons?|geigen?|fiddle",
-    "strings": "strings|string ensemble|archi|streicher|cordes",
-    "picco": "pic+olo|ottavino|petite flute|kleine flote",
-    "flt": "flutes?|flaut[oi]|floten?",
-    "oboe": "obo(e[ns]?|i|a)|hautbois|hoboen?",
-    "fagot": "(contra)?bassoons?|([ck]ontra)?fagot+[oie]?|bassons?",
-    "cor": "(french )?horns?|horner|corn[oiu]|cors?",
-    "tromp": "trumpets?|tromb[ae]|trompet+e[ns]?|clarin[oi]|cornets?",
-    "tuba": "(bass )?tuba",
-    "timpa": "t[iy]mpan[io]|pauken?|timbales",
-    "piatt": "cymbale?s?|piatti|becken",
-    "trngl": "triangle|triangolo|triangel",
-    "drums": "drums|drum ?(kit|set)",
-    "piano": "(acoustic )?(grand )?piano( ?forte)?|fortepiano?|(hammer)?klavier",
-    "cemba": "harpsichord|(clavi)?cembalo|clavecin|clavichord",
-    "organ": "(church |pipe )?organ[oi]?|orgel|orgue|harmonium",
-    "guitr": "(acoustic |classical |nylon )*gu?itar+[ae]?|chitarra",
-    "liuto": "(arch)?lute|liuto|laute|luth|theorbo",
-    "arpa": "harpe?|arpa|harfe",
-    "mando": "mandolin[eo]?",
-    "mezzo": "mezzo( ?soprano?)?",
-    "soprn": "sopran[oi]?s?|cant(o|[uv]s)|s[uv]peri[uv]s|dis[ck]ant([uv]s)?|dessus",
-    "calto": "alt([oi]s?|[uv]s)?|contralto|contra(tenor)?|countertenor",
-    "tenor": "tenor[eis]?",
-    "barit": "bariton[eo]?|baryton",
-    "bass": "bass([oie]|es|[uv]s)?",
-    "vox": "voices?|voce|voix|vocals?|(sing)?stimme|gesang|chant|cho(ir|r|rus|eur)|coro|q[uv]int(o|[uv]s)|sesto",
-}
-_NAME = re.compile("|".join(rf"\b(?P<{code}>{pattern})\b" for code, pattern in _NAMES.items()))
-_QUALIFIER = re.compile(
-    r"[ivx]+|[a-h](b|is|es|s)?|prim[aous]+|se[ck][ou]nd[aous]*|terz[ao]|first|third|st|nd|rd|th|mo|do|zo|er|in|en|"
-    r"and|und|et|ed|or|sol[oi]|tutti|ripieno|concertino|principale?|ob+ligat+o|continuo|flat|sharp|ut|re|mi|fa|sol|"
-    r"la|si|left|right|hands?|lh|rh|l|r|linke|rechte|main|droite|gauche|mano|destra|sinistra|upper|lower|pedal|staff"
-)
+_CHOIR = {"s": ("soprn",), "a": ("calto",), "c": ("calto",), "t": ("tenor",), "b": ("bass",)}
 
 
 class Claim(NamedTuple):
     """What a file says of one part."""
 
     name: str
-    codes: tuple[str, ...]
+    codes: tuple[str, ...] = ()
     sung: bool = False
+    staves: int = 1
+    playback: tuple[str, ...] = ()
+    """The sound that plays it back, which may only stand in for the instrument."""
 
 
 def from_humdrum(interpretations: list[str]) -> tuple[str, ...]:
@@ -120,7 +79,15 @@ def from_humdrum(interpretations: list[str]) -> tuple[str, ...]:
 def from_sound(sound: str) -> tuple[str, ...]:
     while sound and sound not in _SOUNDS:
         sound = sound.rpartition(".")[0]
-    return (_SOUNDS[sound],) if sound else ()
+    return (_SOUNDS[sound],) if _SOUNDS.get(sound) else ()
+
+
+def from_notation_program(part: Claim, sound: str, sound_name: str, program: int | None) -> Claim:
+    """What a program such as MuseScore or Finale records: a sound's identifier and name, and a MIDI program from 0."""
+    codes, named = from_sound(sound), part_names.instruments(part.name)
+    if codes == ("piano",) and (named or (part.sung and part.staves == 1)) and "piano" not in named:
+        codes = ()  # Such programs play every part on the piano until told otherwise.
+    return part._replace(codes=codes, playback=part_names.instruments(sound_name) or from_program(program or 0))
 
 
 def from_program(program: int) -> tuple[str, ...]:
@@ -129,30 +96,41 @@ def from_program(program: int) -> tuple[str, ...]:
 
 
 def from_drum_keys(keys: set[int]) -> tuple[str, ...]:
-    """Channel 10: a hi-hat makes it a drum kit, and otherwise it is an orchestra's percussion."""
+    """On a drum channel, a hi-hat makes it a drum kit, and otherwise it is an orchestra's percussion."""
     return ("drums",) if keys & {42, 44, 46} else tuple(sorted({_DRUM_KEYS[key] for key in keys & set(_DRUM_KEYS)}))
 
 
-def from_name(name: str) -> tuple[str, ...]:
-    """The instruments of a name that says nothing else: "Violino 2do" is a violin, "Violin Concerto" a title."""
-    letters = unicodedata.normalize("NFKD", name[:200].casefold()).encode("ascii", "ignore").decode()
-    words = " ".join(re.findall("[a-z]+", letters))
-    if not all(_QUALIFIER.fullmatch(word) for word in _NAME.sub("", words).split()):
-        return ()
-    return tuple(dict.fromkeys(str(match.lastgroup) for match in _NAME.finditer(words)))
-
-
-def resolve(claims: list[Claim]) -> list[tuple[str, ...]]:
-    """Each part's instruments: its codes, else its name, and a voice for a nameless part with words to sing."""
+def resolve(claims: Sequence[Claim]) -> list[Part]:
+    """A part's instruments are its codes; else its name's; else a voice, if it has words; else its playback sound."""
+    initials = [re.sub(r"[\W\d]|(?<=.)\bi+\b", "", claim.name.lower()) for claim in claims]
+    choir = _CHOIR if {"s", "t", "b"} <= set(initials) or {"s", "a", "t"} <= set(initials) else {}
     found = []
-    for name, codes, sung in claims:
-        named = from_name(name)
+    for claim, initial in zip(claims, initials, strict=True):
+        codes, named = claim.codes, part_names.instruments(claim.name) or choir.get(initial, ())
         if codes == ("vox",) and in_family(named, "voice"):
             codes = tuple(dict.fromkeys(codes + named))
-        found.append(codes or named or (("vox",) if sung else ()))
-    # Among strings and without a choir, "Basso" is the bass line and the French "Alto" a viola.
-    played: dict[tuple[str, ...], tuple[str, ...]] = {("bass",): ("cbass",), ("calto",): ("viola",)}
-    choir = any(in_family(codes, "voice") and codes not in played for codes in found)
-    if choir or not any(in_family(codes, "strings") for codes in found):
-        return found
-    return [codes if claim.sung else played.get(codes, codes) for codes, claim in zip(found, claims, strict=True)]
+        found.append(codes or named or (("vox",) if claim.sung else claim.playback))
+    return [Part(claim.name, _in_context(claims, found, index), claim.staves) for index, claim in enumerate(claims)]
+
+
+def _in_context(claims: Sequence[Claim], found: list[tuple[str, ...]], index: int) -> tuple[str, ...]:
+    """Among players, "Basso" is the bass line, the French "Alto" a viola and a band's "Tenor" a saxophone."""
+    claim, codes = claims[index], found[index]
+    if claim.sung or codes not in _CHOIR.values():
+        return codes
+    everyone = tuple(code for others in found for code in others)
+    if claim.playback == ("sax",) and {"drums", "bguitr"}.intersection(everyone):
+        return claim.playback
+    singers = [others for others in found if in_family(others, "voice") and others not in (("bass",), ("calto",))]
+    if codes == ("calto",):
+        return ("viola",) if in_family(everyone, "strings") and not singers else codes
+    if codes != ("bass",) or not any(in_family(everyone, kind) for kind in ("strings", "woodwind", "band")):
+        return ("bguitr",) if (codes, claim.playback) == (("bass",), ("bguitr",)) and not singers else codes
+    # A choir's bass stands next to its tenor, or to a second bass.
+    beside = [other for other in (index - 1, index + 1) if 0 <= other < len(found)]
+    if singers and (
+        claim.codes
+        or any({"tenor", "barit"} & {*found[n]} or (found[n] == codes and not claims[n].sung) for n in beside)
+    ):
+        return codes
+    return claim.playback if claim.playback == ("bguitr",) else ("cbass",)

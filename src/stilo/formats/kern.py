@@ -1,15 +1,17 @@
 """Humdrum **kern. Its pitches are sounding pitches: `*ITr` only says how a part is printed."""
 
+import html
 import re
 from collections import Counter
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from stilo.errors import ReadError
-from stilo.formats import humdrum, instrument_names, kern_tokens, limits
-from stilo.formats.draft import TIE_IN, VELOCITIES, Draft, common_resolution
+from stilo.formats import catalogue, humdrum, instrument_names, kern_tokens, limits
+from stilo.formats.draft import VELOCITIES, Draft, common_resolution
 from stilo.formats.humdrum import Record, Spine, Track
 from stilo.formats.kern_tokens import Ratio
+from stilo.formats.sounding import PERCUSSION_CLEF, TIE_IN
 from stilo.instruments import in_family
 from stilo.piece import Part, Piece
 from stilo.text import decode_lines
@@ -17,7 +19,9 @@ from stilo.text import decode_lines
 _TEMPO = re.compile(r"\*MM(\d{1,4}(?:\.\d+)?)")
 _BAR_NUMBER = re.compile(r"=+(\d{1,9})")
 _DYNAMIC = re.compile(r"(?<![a-z])(p{1,4}|f{1,4}|m[pf])(?![a-wz])")
-_LYRICS = {"text", "silbe", "mod-text"}
+_LYRICS = ("text", "silbe", "mod-text")
+_NOTE = re.compile(r"(?m)\d\.*[a-gA-G]|^[a-gA-G]\S*$")
+_TAG = re.compile(r"</?\w+>")
 
 _Ticks = tuple[int, list[tuple[int, int, int, int]]]
 """An event in ticks: its step, and the duration, MIDI number, spelling and tie of each sound."""
@@ -29,6 +33,7 @@ class _Misaligned(ReadError):
 
 def read(data: bytes) -> Piece:
     text = decode_lines(data)
+    limits.check_notes(_NOTE, text)
     records = list(humdrum.records(text))
     tracks = list(dict.fromkeys(s.track for r in records if r.tokens[0][0] == "*" for s in r.spines))
     limits.check(len(tracks), limits.PARTS, "spines")
@@ -42,8 +47,7 @@ def read(data: bytes) -> Piece:
         if not (stretch := _bar_stretch(list(part_of))):
             raise
         draft = _Reader(records, part_of, stretch).run()
-    about = humdrum.references(text)
-    draft.header = {"format": "kern", "title": about.get("OTL", ""), "composer": about.get("COM", "")}
+    draft.header = catalogue.header("kern", {}, humdrum.references(text))
     return draft.finish(parts)
 
 
@@ -81,8 +85,35 @@ def _parts(tracks: list[Track]) -> tuple[list[Part], dict[Track, int]]:
             claims[-1] = instrument_names.Claim(known.name or name, known.codes or codes, known.sung or sung)
         staves[-1].add(next((mark for mark in marks if mark.startswith("*staff")), track))
         part_of[track], previous, sung = len(claims) - 1, identity, False
-    resolved = instrument_names.resolve(claims)
-    return [Part(c.name, i, len(s)) for c, i, s in zip(claims, resolved, staves, strict=True)], part_of
+    claims = [claim._replace(staves=len(own)) for claim, own in zip(claims, staves, strict=True)]
+    return instrument_names.resolve(claims), part_of
+
+
+def _verses(spines: list[Spine], part_of: dict[Track, int]) -> list[tuple[int, int, int]]:
+    """The column, part and verse of each spine of words. A modernised text counts only if there is no other."""
+    kinds = _LYRICS[:2] if any(spine.track.kind in _LYRICS[:2] for spine in spines) else _LYRICS
+    found, part, count = [], None, Counter[int]()
+    for index, spine in enumerate(spines):
+        part = part_of.get(spine.track, part)
+        if spine.track.kind in kinds and part is not None:
+            count[part] += 1
+            found.append((index, part, count[part]))
+    return found
+
+
+def _later_endings(sections: list[tuple[int, str]], orders: list[list[str]]) -> list[int]:
+    """Where a section is never played after the one written before it. Without an order of play, A2 after A1."""
+    played = {pair for order in orders for pair in pairwise(order)}
+    listed = {label for order in orders for label in order}
+    return [
+        onset
+        for (_, before), (onset, label) in pairwise(sections)
+        if (
+            (before, label) not in played
+            if {before, label} <= listed
+            else before[:-1] == label[:-1] != "" and (before[-1], label[-1]) in (("1", "2"), ("2", "3"))
+        )
+    ]
 
 
 class _Reader:
@@ -101,17 +132,21 @@ class _Reader:
         self.floating: dict[Spine, list[_Ticks]] = {}
         """The first events of a spine that was added, for as long as no other spine has told their time."""
         self.drums: set[Track] = set()
+        self.sections: dict[int, str] = {}
+        self.orders: list[list[str]] = []
         self.now = 0
 
     def run(self) -> Draft:
         spines: list[Spine] = []
         columns: list[tuple[int, Spine]] = []
         dynamics: list[int] = []
+        verses: list[tuple[int, int, int]] = []
         known: set[Track] = set()
         for record in self.records:
             if record.spines is not spines:
                 spines = record.spines
-                columns = [(index, spine) for index, spine in enumerate(spines) if spine.track.kind == "kern"]
+                columns = [(i, s) for i, s in enumerate(spines) if s.track.kind == "kern" and not s.alternative]
+                verses = _verses(spines, self.part_of)
                 dynamics = [index for index, spine in enumerate(spines) if spine.track.kind.startswith("dynam")]
                 added = [s for _, s in columns if self.now and s.track not in known]
                 known |= {spine.track for spine in spines}
@@ -126,8 +161,13 @@ class _Reader:
                 for index in dynamics:
                     if record.tokens[index] != "." and (mark := _DYNAMIC.search(record.tokens[index])):
                         self.draft.dynamics[self.now] = VELOCITIES[mark[1]]
+                for index, part, verse in verses:
+                    if (token := record.tokens[index]) != ".":
+                        text = html.unescape(_TAG.sub("", token)) if "<" in token or "&" in token else token
+                        self.draft.syllables.append((self.now, part, verse, text))
                 self._sound(record, columns)
         self._anchor()
+        self.draft.later_endings = _later_endings(list(self.sections.items()), self.orders)
         self.draft.length = self.now
         if any(0 < onset < self.draft.length for onset in self.draft.bars):
             self.draft.bars.setdefault(0, None)
@@ -139,7 +179,7 @@ class _Reader:
         if spine in self.ends:
             return self.ends[spine]
         # A joined spine is free once any of its sub-spines is.
-        return min((self.ends.get(parent, self.now) for parent in spine.parents), default=self.now)
+        return min((self.ends[parent] for parent in spine.parents if parent in self.ends), default=self.now)
 
     def _sound(self, record: Record, columns: list[tuple[int, Spine]]) -> None:
         now, ends, tokens = self.now, self.ends, record.tokens
@@ -168,8 +208,9 @@ class _Reader:
 
     def _strike(self, onset: int, sounds: list[tuple[int, int, int, int]], track: Track) -> None:
         for duration, midi, fifths, tie in sounds:
-            if midi != kern_tokens.UNPITCHED and track not in self.drums:
-                self.draft.notes.append((onset, duration, midi, fifths, self.part_of[track], tie))
+            if midi != kern_tokens.UNPITCHED:
+                flags = tie | PERCUSSION_CLEF if track in self.drums else tie
+                self.draft.notes.append((onset, duration, midi, fifths, self.part_of[track], flags))
             elif not tie & TIE_IN:
                 self.draft.drum_onsets.append(onset)
 
@@ -202,6 +243,10 @@ class _Reader:
         for token, spine in marks:
             if token.startswith("*clef"):
                 (self.drums.add if token.startswith("*clefX") else self.drums.discard)(spine.track)
+            elif token.startswith("*>") and "[" in token:
+                self.orders.append([label.strip() for label in token.partition("[")[2].rstrip("]").split(",")])
+            elif token.startswith("*>") and "S/" not in token and token[2:]:
+                self.sections[self.now] = token[2:]
             elif token.startswith("*k["):
                 self.draft.key_signatures.setdefault(self.now, token.count("#") - token.count("-"))
             elif (tempo := _TEMPO.match(token)) and float(tempo[1]):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from stilo.errors import ReadError
-from stilo.formats.draft import TIE_ACROSS_GAP, TIE_IN, TIE_OUT
+from stilo.formats.sounding import TIE_ACROSS_GAP, TIE_IN, TIE_OUT
 from stilo.pitch import spelled
 
 _RHYTHM = re.compile(r"(\d+)(?:%(\d+))?")

@@ -1,6 +1,8 @@
 """How large an input may be. A Mahler symphony has about 200,000 notes, 7,000 quarter notes and 60 parts."""
 
+import re
 from fractions import Fraction
+from itertools import islice
 
 from stilo.errors import ReadError
 
@@ -21,3 +23,9 @@ RESOLUTION = 2**40
 def check(amount: float | Fraction, limit: int, what: str) -> None:
     if amount > limit:
         raise ReadError(f"more than the limit of {limit:,} {what}")
+
+
+def check_notes(note: re.Pattern[str], text: str) -> None:
+    """Refuse too many notes before any is read, which takes a hundred times as long as counting them."""
+    if len(text) > NOTES and next(islice(note.finditer(text), NOTES, None), None):
+        check(NOTES + 1, NOTES, "notes")

@@ -1,228 +1,187 @@
-"""MEI in common notation, versions 2 to 5."""
+"""MEI in common notation and tablature, versions 2 to 5."""
 
 import re
-from collections.abc import Iterator
 from fractions import Fraction
 
 from stilo.errors import ReadError
-from stilo.formats import instrument_names, limits, mei_markup
-from stilo.formats.draft import TIE_IN, TIE_OUT, VELOCITIES, QuarterDraft
-from stilo.formats.mei_layers import ALTERATIONS, Layer, Staff, Written, integer, proportion
-from stilo.formats.mei_markup import ID
+from stilo.formats import instrument_names, limits, mei_definitions, mei_header, mei_markup, mei_pitches, part_names
+from stilo.formats.draft import Exact, ExactDraft
+from stilo.formats.mei_definitions import Setting, TimeSignature
+from stilo.formats.mei_layers import Layer, Staff
+from stilo.formats.mei_marks import Marks, Measure
 from stilo.formats.xml_files import Element
-from stilo.piece import Part, Piece
-from stilo.pitch import SEMITONES, spelled, transposed
+from stilo.piece import Piece
+
+_MUSIC = ("note", "rest", "mRest", "multiRest", "mRpt", "mRpt2", "multiRpt")
+_COMMON_TIME = (4, Fraction(4))
 
 
 def read_tree(root: Element) -> Piece:
-    words = {name: " ".join(root.findtext(f"meiHead//{name}", "").split()) for name in ("title", "composer")}
-    if (body := next(root.iter("body"), None)) is None:
+    """The works of a group, like the movements of one, follow one another."""
+    if not (bodies := [body for body in root.iter("body") if next(body.iterancestors("meiHead"), None) is None]):
         raise ReadError("the MEI file has no <body> of music")
-    for element in body.iter("neume", "mensur", "ligature", "tabGrp"):
-        if element.tag != "mensur" or not body.findall(".//measure"):
-            raise ReadError(f"line {element.sourceline}: <{element.tag}>: only common notation is read from MEI")
-    mei_markup.settle(body)
-    reader = _Reader(body)
-    for division in body.iter("mdiv"):
-        # A movement has a score, or else parts that all start together.
-        start = reader.draft.length
-        for number, music in enumerate(division.findall("score") or division.findall("parts/part")):
-            reader.now, reader.prefix = Fraction(start), f"{number}:"
-            reader.walk(music)
-    reader.draft.header = {"format": "mei", **words}
+    reader = _Reader(ExactDraft(header=mei_header.header(root)))
+    for body in bodies:
+        if next(body.iter("measure"), None) is None:
+            for element in body.iter("neume", "syllable", "mensur", "ligature", "proport"):
+                raise ReadError(f"line {element.sourceline}: <{element.tag}>: mensural and neume notation are not read")
+        mei_markup.settle(body)
+        for division in body.iter("mdiv"):
+            # A movement has a score, or else parts that all start together.
+            start, scores = reader.draft.length, _within(division, "score")
+            for number, music in enumerate(scores or _within(division, "part")):
+                reader.read(music, reader.draft.length if scores else start, "" if scores else f"{number}:")
+        if not reader.draft.length and (stray := next(body.iter("note"), None)) is not None:
+            raise ReadError(f"line {stray.sourceline}: a note is in no staff of a score or part")
     return reader.finish()
 
 
-def _reference(element: Element, name: str) -> str:
-    return element.get(name, "").lstrip("#")
+def _within(division: Element, tag: str) -> list[Element]:
+    return [found for found in division.iter(tag) if next(found.iterancestors("mdiv")) is division]
 
 
 def _label(element: Element) -> str:
     label = element.find("label")
-    return " ".join((element.get("label") or ("" if label is None else " ".join(label.itertext()))).split())  # type: ignore[arg-type]
+    return " ".join((element.get("label") or ("" if label is None else " ".join(map(str, label.itertext())))).split())
 
 
 class _Reader:
-    def __init__(self, body: Element) -> None:
-        self.body, self.draft = body, QuarterDraft()
-        self.now, self.prefix = Fraction(0), ""
-        self.meter: tuple[int, Fraction] | None = None
-        self.opening = Staff(0)
+    def __init__(self, draft: ExactDraft) -> None:
+        self.draft = draft
+        self.now: Exact = 0
+        self.prefix = ""
+        self.meters: list[TimeSignature] = []
+        """The next bar's comes first."""
+        self.opening = Setting()
         self.staves: dict[str, Staff] = {}
+        """Those of the present movement, by number."""
+        self.known: dict[tuple[str, str], Staff] = {}
+        """Those of all movements, by number and label."""
         self.layers: dict[tuple[str, str], Layer] = {}
+        self.layer_definitions: dict[tuple[str, str], Element] = {}
         self.claims: list[instrument_names.Claim] = []
-        self.measures: list[tuple[Fraction, Fraction]] = []
-        """Each one's onset and the length of its beat."""
-        self.octaves: list[tuple[Element, int, str]] = []
-        self.spans: dict[str, list[tuple[str, Fraction]]] = {}
-        for span in body.iter("tupletSpan"):
-            listed = [name.lstrip("#") for name in span.get("plist", "").split()] or [""]
-            first, last = _reference(span, "startid") or listed[0], _reference(span, "endid") or listed[-1]
-            if first and last:
-                self.spans.setdefault(first, []).append((last, proportion(span)))
 
-    def walk(self, parent: Element) -> None:
+    def read(self, music: Element, start: Exact, prefix: str) -> None:
+        """A movement starts afresh: no key or transposition carries over from the one before."""
+        self.now, self.prefix, self.opening = start, prefix, Setting()
+        self.staves, self.layers, self.layer_definitions = {}, {}, {}
+        self.marks = Marks(music)
+        self._walk(music)
+        self.marks.apply(self.staves, self.draft)
+
+    def _walk(self, parent: Element) -> None:
         if parent.find("staff") is not None:  # Music without barlines has its staves straight in a section.
             self._measure(parent)
             return
+        ended = None
         for child in parent:
             if child.tag in ("scoreDef", "staffDef"):
                 self._define(child)
             elif child.tag == "measure":
                 self._measure(child)
             else:
-                self.walk(child)
+                if child.tag == "ending" and (ended == self.now or re.match(r"[2-9]", child.get("n", ""))):
+                    self.draft.later_endings.append(self.now)
+                self._walk(child)
+                ended = self.now if child.tag == "ending" else ended
 
     def _staff(self, number: str, definition: Element | None = None) -> Staff:
-        if (key := self.prefix + number) not in self.staves:
-            limits.check(len(self.staves) + 1, limits.PARTS, "staves")
-            group = None if definition is None else definition.getparent()
-            braced = (
-                group is not None
-                and group.tag == "staffGrp"
-                and "brace" in (group.get("symbol"), *(s.get("symbol") for s in group.iterfind("grpSym")))
-            )
-            name = "" if definition is None else _label(definition)
-            # The unnamed staves under one brace are one instrument's.
-            if not (braced and not name and group is not None and group.find("staffDef") is not definition):
-                name = name or (_label(group) if braced and group is not None else "")
-                self.claims.append(instrument_names.Claim(name, ()))
-            self.staves[key] = Staff(len(self.claims) - 1, dict(self.opening.signature))
-        return self.staves[key]
+        """A staff goes on from an earlier movement, unless its label says that another instrument has its number."""
+        if number not in self.staves:
+            key, name = self.prefix + number, "" if definition is None else _label(definition)
+            earlier = [staff for (on_key, label), staff in self.known.items() if on_key == key and name in (label, "")]
+            if not earlier:
+                limits.check(len(self.known) + 1, limits.PARTS, "staves")
+                earlier = [self.known.setdefault((key, name), Staff(self._part(name, definition), self.opening))]
+            self.staves[number] = earlier[-1]
+            self.staves[number].set(self.opening, self.now)
+        return self.staves[number]
 
-    def _define(self, element: Element) -> None:
-        if element.tag == "scoreDef":
-            for staff in (self.opening, *self.staves.values()):
-                sharps = staff.set_key(element)
-            if sharps is not None:
-                self.draft.key_signatures[self.now] = sharps
+    def _part(self, name: str, definition: Element | None) -> int:
+        """The unnamed staves under one brace are one instrument's."""
+        group = None if definition is None else definition.getparent()
+        symbols = () if group is None else (group.get("symbol"), *(s.get("symbol") for s in group.iterfind("grpSym")))
+        if group is not None and "brace" in symbols and not name:
+            if group.find("staffDef") is not definition and self.claims:
+                self.claims[-1] = self.claims[-1]._replace(staves=self.claims[-1].staves + 1)
+                return len(self.claims) - 1
+            name = _label(group)
+        playback: tuple[str, ...] = ()
+        for sound in () if definition is None else definition.iterfind("instrDef"):
+            number = sound.get("midi.instrnum", "")
+            playback = part_names.instruments(sound.get("midi.instrname", "").replace("_", " "))
+            playback = playback or instrument_names.from_program(int(number[:3]) if number.isdecimal() else 0)
+        self.claims.append(instrument_names.Claim(name, playback=playback))
+        return len(self.claims) - 1
+
+    def _define(self, element: Element, number: str = "1") -> None:
         for definition in element.iter("scoreDef", "staffDef"):
-            self._set_meter(definition)
-            self._set_tempo(definition)
-            if definition.tag == "staffDef":
-                staff = self._staff(definition.get("n", "1"), definition)
-                if (sharps := staff.set_key(definition)) is not None:
-                    self.draft.key_signatures.setdefault(self.now, sharps)
-                if definition.get("trans.semi"):
-                    steps = integer(definition, "trans.diat", 0) if definition.get("trans.diat") else None
-                    staff.transposition = integer(definition, "trans.semi", 0), steps
-                staff.value = definition.get("dur.default", element.get("dur.default", staff.value))
-
-    def _set_meter(self, element: Element) -> None:
-        sign = next(element.iterfind("meterSig"), element)
-        count, unit, symbol = (sign.get(name) or element.get(f"meter.{name}", "") for name in ("count", "unit", "sym"))
-        beats = sum(map(int, re.findall(r"\d{1,3}", count or "")))
-        if beats and re.fullmatch(r"[1-9]\d{0,2}", unit or ""):
-            self.meter = beats, Fraction(unit or 4)
-        elif symbol in ("common", "cut"):
-            self.meter = (4, Fraction(4)) if symbol == "common" else (2, Fraction(2))
-        if self.meter:
-            self.draft.meters[self.now] = self.meter
-
-    def _set_tempo(self, element: Element) -> None:
-        stated = element.get("midi.bpm") or element.get("mm", "")
-        if re.fullmatch(r"\d{1,4}(\.\d+)?", stated) and float(stated):
-            unit = 4 / max(integer(element, "mm.unit", 4), 1) * (1.5 if element.get("mm.dots") else 1)
-            self.draft.tempos[self.now] = float(stated) * (1 if element.get("midi.bpm") else unit)
+            self.meters = mei_definitions.meters(definition) or self.meters
+            if tempo := mei_definitions.tempo(definition):
+                self.draft.tempos[self.now] = tempo
+            if key := mei_definitions.key_of(definition):
+                self.draft.key_signatures.setdefault(self.now, key[0])
+            if definition.tag == "scoreDef":
+                self.opening, staves = self.opening.changed(definition), list(self.staves.values())
+            else:
+                staves = [self._staff(number := definition.get("n", number), definition)]
+                self.layer_definitions |= {(number, own.get("n", "1")): own for own in definition.iterfind("layerDef")}
+            for staff in staves:
+                staff.set(staff.setting.changed(definition), self.now)
 
     def _measure(self, measure: Element) -> None:
-        for definition in measure.iterfind("staffDef"):
-            self._define(definition)
+        staves = [(staff.get("n", str(position)), staff) for position, staff in enumerate(measure.iter("staff"), 1)]
+        for number, holder in (("1", measure), *staves):
+            for definition in holder.iterchildren("scoreDef", "staffDef"):
+                self._define(definition, number)
         for layer in measure.iter("layer"):
-            self._set_meter(layer)
-        end = self.now
-        for position, staff in enumerate(measure.iter("staff"), 1):
-            number = staff.get("n", str(position))
-            for order, layer in enumerate(staff.iter("layer"), 1):
-                key = self.prefix + number, layer.get("n", str(order))
+            self.meters = mei_definitions.meters(layer) or self.meters
+        if self.meters:
+            self.draft.meters[self.now] = self.meters[0]
+        meter = self.meters[0] if self.meters else _COMMON_TIME
+        beat = ExactDraft.ticks(4 / meter[1])
+        nominal = Measure(measure, self.now, beat, beat * meter[0])
+        tuplets = list(self.marks.tuplets(nominal))
+        ends = {}
+        for number, staff in staves:
+            layers = list(staff.iter("layer"))
+            for order, layer in enumerate(layers, 1):
+                key = number, layer.get("n", str(order))
                 if key not in self.layers:
-                    self.layers[key] = Layer(self._staff(number), self.spans)
-                end = max(end, self.layers[key].read(layer, self.now, self.meter))
-        beat = 4 / self.meter[1] if self.meter else Fraction(1)
-        for mark in measure.iter("tempo", "dynam", "octave"):
-            self._set_tempo(mark)
-            if mark.tag == "octave":
-                self.octaves.append((mark, len(self.measures), self.prefix))
-            elif velocity := VELOCITIES.get((mark.text or "").strip()):
-                self.draft.dynamics[self.now + beat * _beats_in(mark.get("tstamp", ""))] = velocity
-        self.measures.append((self.now, beat))
-        if measure.tag == "measure":
-            written = re.match(r"\d{1,9}", measure.get("n", ""))
-            self.draft.bars[self.now] = int(written[0]) if written else None
-        self.now = end if end > self.now else end + beat * (self.meter[0] if self.meter else 0)
+                    self.layers[key] = Layer(self._staff(number), key, self.marks.times)
+                own = self.layer_definitions.get(key)
+                ends[self.layers[key]] = self.layers[key].read(
+                    layer, self.now, meter, own, tuplets, alone=len(layers) == 1
+                )
+        end = max(ends.values(), default=self.now)
+        end = end if end > self.now else self.now + nominal.full * bool(self.meters)
+        barlines = {barline for layer in ends for barline in layer.barlines}
+        if (count := max((layer.repeated_bars for layer in ends), default=0)) > 1 and _stands_for_all(measure):
+            limits.check(count, limits.BARS, "bars")
+            barlines, end = {self.now + bar * nominal.full for bar in range(1, count)}, self.now + count * nominal.full
+        self._lay_bars(measure, sorted(barline for barline in barlines if self.now < barline < end))
+        self.marks.measures.append(nominal._replace(length=end - self.now))
+        self.now, self.meters = end, self.meters[1:] + self.meters[:1]
         self.draft.length = max(self.draft.length, self.now)
-        limits.check(self.now, limits.QUARTERS, "quarter notes")
+        self.draft.check_time(self.now)
 
-    def _octave_lines(self) -> Iterator[tuple[str, Fraction, Fraction, int]]:
-        """The staff, the first and the last onset, and the octaves of each 8va line."""
-        times = {name: onset for layer in self.layers.values() for name, onset in layer.times.items()}
-        for mark, index, prefix in self.octaves:
-            later, _, stamp = mark.get("tstamp2", "").rpartition("+")
-            closing = min(index + int(re.sub(r"\D", "", later)[:6] or 0), len(self.measures) - 1)
-            (start, beat), (last_start, last_beat) = self.measures[index], self.measures[closing]
-            first = times.get(_reference(mark, "startid"), start + beat * _beats_in(mark.get("tstamp", "")))
-            last = times.get(_reference(mark, "endid"), last_start + last_beat * _beats_in(stamp))
-            octaves = integer(mark, "dis", 8) // 7 * (-1 if mark.get("dis.place") == "below" else 1)
-            yield from ((prefix + staff, first, last, octaves) for staff in mark.get("staff", "1").split())
+    def _lay_bars(self, measure: Element, inner: list[Exact]) -> None:
+        if measure.tag == "measure" or inner:
+            written = re.match(r"\d{1,9}", measure.get("n", "")) if measure.tag == "measure" else None
+            rests = next(measure.iter("multiRest", "mRpt2", "multiRpt"), None) is not None
+            for bar, onset in enumerate([self.now, *inner] if rests or measure.tag != "measure" else [self.now]):
+                self.draft.bars[onset] = int(written[0]) + bar if written else None
 
     def finish(self) -> Piece:
-        ties = {
-            flag: {_reference(tie, name) for tie in self.body.iter("tie")}
-            for flag, name in ((TIE_OUT, "startid"), (TIE_IN, "endid"))
-        }
-        lines, sung = list(self._octave_lines()), set()
-        for key, staff in self.staves.items():
-            notes = [note for (on, _), layer in self.layers.items() if on == key for note in layer.notes]
-            for note in notes:
-                names = {note.element.get(ID), note.element.getparent().get(ID)}  # type: ignore[union-attr]
-                note.tie |= sum(flag for flag, named in ties.items() if names & named)
-                if note.element.get("syl") or note.element.find("verse") is not None:
-                    sung.add(staff.part)
-            self._sound(sorted(notes, key=lambda note: note.onset), [line[1:] for line in lines if line[0] == key])
+        for staff in self.known.values():
+            mei_pitches.sound(staff, self.draft)
+        sung = {part for _, part, _, _ in self.draft.syllables}
         claims = [claim._replace(sung=part in sung) for part, claim in enumerate(self.claims)]
-        staves = [staff.part for staff in self.staves.values()]
-        found = enumerate(zip(claims, instrument_names.resolve(claims), strict=True))
-        return self.draft.finish(Part(claim.name, codes, staves.count(part)) for part, (claim, codes) in found)
-
-    def _sound(self, notes: list[Written], lines: list[tuple[Fraction, Fraction, int]]) -> None:
-        """A pitch is as its gestural accidental says, or else its written one, its tie, its bar or the key."""
-        in_bar: dict[tuple[Fraction, str, int], int] = {}
-        tied: dict[tuple[Fraction, str, int], int] = {}
-        for note in notes:
-            element, letter = note.element, note.element.get("pname", "").upper()
-            if letter not in SEMITONES:
-                if letter or element.get("loc") is None:
-                    raise ReadError(f"line {element.sourceline}: a note has no pitch name from a to g")
-                self.draft.drum_onsets += [note.onset] * bool(note.length)
-                continue
-            holders = element, *element.iter("accid")
-            shown, meant = (next(filter(None, (h.get(name) for h in holders)), "") for name in ("accid", "accid.ges"))
-            held = tied.get((note.onset, letter, note.octave))
-            alter = in_bar.get((note.bar, letter, note.octave), note.staff.signature[letter]) if held is None else held
-            if shown or meant:
-                alter = ALTERATIONS.get(meant or shown, 0)
-            if shown:
-                in_bar[note.bar, letter, note.octave] = alter
-            if not note.length:
-                continue
-            if note.tie & TIE_OUT:
-                tied[note.onset + note.length, letter, note.octave] = alter
-            octave = note.octave + sum(octaves for first, last, octaves in lines if first <= note.onset <= last)
-            try:
-                pitch = transposed(
-                    spelled(letter, alter, integer(element, "oct.ges", octave)), *note.staff.transposition
-                )
-            except ReadError as error:
-                raise ReadError(f"line {element.sourceline}: {error}") from None
-            self.draft.notes.append(
-                (note.onset, note.length, *pitch, note.staff.part, note.tie | TIE_IN * (held is not None))
-            )
+        return self.draft.finish(instrument_names.resolve(claims))
 
 
-def _beats_in(stamp: str) -> Fraction:
-    """How far into its bar a time stamp lies."""
-    return (
-        max(Fraction(stamp).limit_denominator(48) - 1, Fraction(0))
-        if re.fullmatch(r"\d{1,3}(\.\d{1,9})?", stamp)
-        else Fraction(0)
-    )
+def _stands_for_all(measure: Element) -> bool:
+    """Whether the bars that a sign repeats have no measures of their own: no other music beside it, no blank after."""
+    following = next(measure.itersiblings("measure"), None)
+    alone = next(measure.iter("note", "rest", "mRest"), None) is None
+    return alone and (following is None or next(following.iter(*_MUSIC), None) is not None)

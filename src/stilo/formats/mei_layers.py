@@ -1,156 +1,219 @@
 """The events of one MEI layer in time, with their pitches still as written."""
 
-import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from math import prod
 
 from stilo.errors import ReadError
 from stilo.formats import limits
-from stilo.formats.draft import TIE_IN, TIE_OUT
-from stilo.formats.mei_markup import ID
-from stilo.formats.xml_files import Element
-from stilo.pitch import key_signature
+from stilo.formats.draft import Exact, ExactDraft, whole_if_possible
+from stilo.formats.mei_definitions import Setting, TimeSignature, decimal, integer, proportion, quarters
+from stilo.formats.sounding import TIE_IN, TIE_OUT
+from stilo.formats.xml_files import ID, Element
 
-ALTERATIONS = {
-    "s": 1, "f": -1, "ss": 2, "x": 2, "ff": -2, "xs": 3, "sx": 3, "ts": 3, "tf": -3, "nf": -1, "ns": 1,
-    "su": 1, "sd": 1, "fu": -1, "fd": -1, "3qs": 2, "3qf": -2,
-}  # fmt: skip
-_LONG_VALUES = {"breve": 8, "long": 16, "maxima": 32}
+_EVENTS = ("note", "chord", "rest", "space", "tabGrp")
 _TIES = {"i": TIE_OUT, "m": TIE_IN | TIE_OUT, "t": TIE_IN}
+NEAR = ExactDraft.QUARTER // 24
+"""How far from its event a time stamp may lie, for having few decimals."""
 
 
-def integer(element: Element, name: str, default: int) -> int:
-    text = element.get(name)
-    if text is not None and not re.fullmatch(r"[-+]?\d{1,6}", text.strip()):
-        raise ReadError(f"line {element.sourceline}: {name}={text[:20]!r} is not a whole number")
-    return default if text is None else int(text)
-
-
-def proportion(element: Element) -> Fraction:
-    """What a tuplet makes of its notes' lengths."""
-    count = integer(element, "num", 3)
-    into = integer(element, "numbase", 3 if count in (2, 4) else 1 << max(count.bit_length() - 1, 0))
-    if count < 1 or into < 1:
-        raise ReadError(f"line {element.sourceline}: a tuplet of {count} in the time of {into}")
-    return Fraction(into, count)
+@dataclass(slots=True)
+class Written:
+    element: Element
+    onset: Exact
+    length: Exact
+    """0 for a grace or cue note, which gives no row but whose accidental holds."""
+    octave: int
+    tie: int
+    bar: Exact
+    layer: str
 
 
 @dataclass
 class Staff:
-    """What holds for a staff until it is changed."""
-
     part: int
-    signature: dict[str, int] = field(default_factory=lambda: key_signature(0))
-    transposition: tuple[int, int | None] = (0, None)
-    """Semitones, and steps if they are given."""
-    value: str | None = None
-    octave: int = 4
-    """The latest note's, for a note that gives none."""
+    setting: Setting
+    history: list[tuple[Exact, Setting]] = field(default_factory=list)
+    """Each setting, after the time from which it holds."""
+    notes: list[Written] = field(default_factory=list)
+    octave_lines: list[tuple[Exact, Exact, int]] = field(default_factory=list)
+    """The times between which each holds, and its octaves."""
 
-    def set_key(self, element: Element) -> int | None:
-        """From a definition or a keySig. Returns the number of sharps, if the element states one."""
-        signature = next(element.iter("keySig"), element) if element.tag != "scoreDef" else element.find("keySig")
-        holder = element if signature is None else signature
-        text = holder.get("sig") or element.get("keysig") or element.get("key.sig") or ""
-        match = re.fullmatch(r"(\d{1,2})([sf]?)", text)
-        sharps = int(match[1]) * (-1 if match[2] == "f" else 1) if match else None
-        listed = {
-            a.get("pname", "").upper(): ALTERATIONS.get(a.get("accid", ""), 0) for a in holder.iterfind("keyAccid")
-        }
-        if sharps is not None or listed:
-            self.signature = key_signature(sharps or 0) | listed
-        return sharps
+    def set(self, setting: Setting, onset: Exact) -> None:
+        self.setting = setting
+        self.history.append((onset, setting))
 
 
-@dataclass
-class Written:
+@dataclass(eq=False)
+class Span:
+    """A tuplet that stands apart from its notes. One that does not say where it ends has as many as its number."""
+
     element: Element
-    onset: Fraction
-    length: Fraction
-    """0 for a grace or cue note, which gives no row but whose accidental holds."""
-    staff: Staff
-    """As it stood at this note."""
-    octave: int
-    tie: int
-    bar: Fraction
+    start: str | Exact
+    """The identifier of its first event, or its time."""
+    end: str | Exact | None
+
+
+def near(time: Exact, other: Exact) -> bool:
+    return -NEAR <= time - other <= NEAR
+
+
+def on(mark: Element, name: str, number: str) -> bool:
+    """Whether a mark is for this staff or layer. One that names none is for all."""
+    return number in (mark.get(name) or number).split()
 
 
 class Layer:
     """One layer of one staff, through all its measures."""
 
-    def __init__(self, staff: Staff, spans: dict[str, list[tuple[str, Fraction]]]) -> None:
-        self.staff, self.spans = staff, spans
-        self.notes: list[Written] = []
-        self.times: dict[str, Fraction] = {}
-        """The onset of each event that has an identifier."""
-        self._open: list[tuple[str, Fraction]] = []
-        self._now = self._bar = self._bar_length = self._beat = Fraction(0)
+    def __init__(self, staff: Staff, numbers: tuple[str, str], times: dict[str, Exact]) -> None:
+        """`times` gets the onset of each named event."""
+        self.staff, self.numbers, self.times = staff, numbers, times
+        self.spans: list[Span] = []
+        self.repeated_bars = 0
+        """How many bars the latest measure's repeat sign stands for."""
+        self.barlines: list[Exact] = []
+        """Those within the latest measure."""
+        self._open: dict[Span, int] = {}
+        """With the number of events that each has had."""
+        self._value, self._octave, self._alone = "4", 4, True
+        self._gap: int | None = None
+        """How many notes the staff had at the measure's first space without a value."""
+        self._now: Exact = 0
+        self._bar: Exact = 0
+        self._bar_length: Exact = 0
+        self._beat: Exact = 0
 
-    def read(self, element: Element, start: Fraction, meter: tuple[int, Fraction] | None) -> Fraction:
-        """Returns where the layer ends. A whole-bar rest takes no time here: it is as long as the bar turns out."""
+    def read(
+        self,
+        element: Element,
+        start: Exact,
+        meter: TimeSignature,
+        own: Element | None,
+        spans: list[Span],
+        *,
+        alone: bool,
+    ) -> Exact:
+        """Returns where the layer ends. A whole-bar rest takes no time here: it is as long as the bar turns out.
+
+        `own` is the layer's definition, if it has one. The `spans` start in this measure, and the layer may be `alone`
+        on its staff there.
+        """
         self._now = self._bar = start
-        self._beat = 4 / meter[1] if meter else Fraction(1)
-        self._bar_length = self._beat * (meter[0] if meter else 4)
-        self._walk(element, Fraction(1), in_tuplet=False)
+        self._beat, self._alone, self.spans = ExactDraft.ticks(4 / meter[1]), alone, spans
+        self._bar_length, self.repeated_bars, self.barlines = self._beat * meter[0], 0, []
+        defaults = self.staff.setting if own is None else self.staff.setting.changed(own)
+        self._value = defaults.value or self._value
+        self._octave = self._octave if defaults.octave is None else defaults.octave
+        self._gap = None
+        self._walk(element, defaults.ratio, in_tuplet=False, cue=element.get("cue") == "true")
+        if self._gap is not None and self._gap < len(self.staff.notes):
+            self._fill_gap(self.staff.notes[self._gap :], max(start + self._bar_length - self._now, 0))
         return self._now
 
-    def _walk(self, parent: Element, scale: Fraction, *, in_tuplet: bool) -> None:
+    def _fill_gap(self, later: list[Written], room: Exact) -> None:
+        """A space without a value takes whatever room the measure has left."""
+        for note in later:
+            note.onset += room
+            for holder in (note.element, *note.element.iterancestors("chord")):
+                self.times |= {name: note.onset} if (name := holder.get(ID)) else {}
+        self._now += room
+
+    def _walk(self, parent: Element, scale: Fraction, *, in_tuplet: bool, cue: bool) -> None:
         for child in parent:
-            if child.tag in ("note", "chord", "rest", "space"):
-                self._event(child, scale, in_tuplet)
-            elif child.tag == "tuplet":
-                self._walk(child, scale * proportion(child), in_tuplet=True)
-            elif child.tag == "fTrem":  # Each of its two notes is written with the length of both.
-                self._walk(child, scale / 2, in_tuplet=in_tuplet)
-            elif child.tag == "graceGrp":
-                self._walk(child, Fraction(0), in_tuplet=in_tuplet)
-            elif child.tag == "multiRest":
-                self._now += self._bar_length * max(integer(child, "num", 1), 0)
-            elif child.tag in ("mRpt", "mRpt2", "multiRpt", "halfmRpt", "beatRpt"):
-                halves = {"mRpt2": 4, "multiRpt": 2 * integer(child, "num", 2), "halfmRpt": 1}.get(child.tag, 2)
-                self._repeat(self._beat if child.tag == "beatRpt" else self._bar_length * max(halves, 0) / 2)
-            elif child.tag == "keySig":
-                self.staff.set_key(child)
+            tag, silent = child.tag, child.get("cue", "true" * cue) == "true"
+            if tag == "space" and not (child.get("dur") or self.staff.setting.value):
+                self._gap = len(self.staff.notes) if self._gap is None else self._gap
+            elif tag in _EVENTS:
+                self._event(child, scale, in_tuplet, silent)
+            elif tag == "tuplet":
+                self._walk(child, scale * proportion(child), in_tuplet=True, cue=silent)
+            elif tag in ("fTrem", "graceGrp"):  # Each note of a tremolo's pair is written with the length of both.
+                self._walk(child, scale / 2 * (tag == "fTrem"), in_tuplet=in_tuplet, cue=silent)
+            elif tag == "multiRest":
+                limits.check(count := max(integer(child, "num", 1), 1), limits.BARS, "bars")
+                self.barlines += [self._now + bar * self._bar_length for bar in range(1, count)]
+                self._now += count * self._bar_length
+            elif tag in ("mRpt", "mRpt2", "multiRpt"):
+                self.repeated_bars = {"mRpt": 1, "mRpt2": 2}.get(tag) or max(integer(child, "num", 2), 1)
+                self._repeat(self.repeated_bars * self._bar_length, all_layers=self._alone)
+                self._now += self._bar_length
+            elif tag in ("halfmRpt", "beatRpt"):
+                self._repeat(length := self._repeated(child), all_layers=False)
+                self._now += length
+            elif tag == "barLine":
+                self._bar = self._now
+                self.barlines.append(self._now)
+            elif tag in ("keySig", "clef"):
+                self.staff.set(self.staff.setting.changed(child), self._now)
+            elif child.get("dur") and tag not in ("mRest", "mSpace") and not any(True for _ in child.iter(*_EVENTS)):
+                raise ReadError(f"line {child.sourceline}: <{tag}> takes time, and is not known")
             else:
-                self._walk(child, scale, in_tuplet=in_tuplet)
+                self._walk(child, scale, in_tuplet=in_tuplet, cue=silent)
 
-    def _repeat(self, length: Fraction) -> None:
-        first = len(self.notes)
-        while first and self.notes[first - 1].onset >= self._now - length:
+    def _repeated(self, sign: Element) -> Exact:
+        if sign.tag == "beatRpt":
+            return whole_if_possible(self._beat * (decimal(sign.get("beatdef") or sign.get("beatDef")) or 1))
+        stated = sum(quarters(sign, value.rstrip("."), value.count(".")) for value in sign.get("dur", "").split())
+        return ExactDraft.ticks(stated) or whole_if_possible(Fraction(self._bar_length) / 2)
+
+    def _repeat(self, length: Exact, *, all_layers: bool) -> None:
+        notes, start = self.staff.notes, self._now - length
+        first = len(notes)
+        while first and notes[first - 1].bar >= start - self._bar_length:
             first -= 1
-        self.notes += [replace(note, onset=note.onset + length, bar=note.bar + length) for note in self.notes[first:]]
-        limits.check(len(self.notes), limits.NOTES, "notes")
-        self._now += length
+        notes += [
+            replace(note, onset=note.onset + length, bar=max(note.bar + length * (note.bar < self._bar), self._bar))
+            for note in notes[first:]
+            if start <= note.onset < self._now and (all_layers or note.layer == self.numbers[1])
+        ]
+        limits.check(len(notes), limits.NOTES, "notes")
 
-    def _value(self, element: Element) -> Fraction:
-        text = element.get("dur") or self.staff.value or "4"
-        if text not in _LONG_VALUES and not re.fullmatch(r"[1-9]\d{0,3}", text):
-            raise ReadError(f"line {element.sourceline}: dur={text[:20]!r} is no note value of common notation")
-        self.staff.value = text
-        dots = min(max(integer(element, "dots", len(element.findall("dot"))), 0), 8)
-        return Fraction(_LONG_VALUES.get(text) or Fraction(4, int(text))) * (2 - Fraction(1, 2**dots))
+    def _length(self, element: Element, dots: int = 0) -> Fraction:
+        """An event without a value has that of the one before."""
+        performed = element.get("dur.ges", "")
+        self._value = element.get("dur") or (performed if performed.isdecimal() else self._value)
+        length = quarters(element, self._value, integer(element, "dots", len(element.findall("dot")) or dots))
+        return length * proportion(element) if element.get("num") and element.get("numbase") else length
 
-    def _event(self, event: Element, scale: Fraction, in_tuplet: bool) -> None:
+    def _tuplets(self, event: Element, names: list[str]) -> Fraction:
+        """The proportion of the spans that the event is in. A bare mark means a triplet."""
+        for span in self.spans:
+            here = on(span.element, "staff", self.numbers[0]) and on(span.element, "layer", self.numbers[1])
+            if span.start in names if isinstance(span.start, str) else here and near(span.start, self._now):
+                self._open.setdefault(span, 0)
+        factors = [proportion(span.element) for span in self._open]
+        for span in list(self._open):
+            self._open[span] += 1
+            if span.end is None:
+                ended = self._open[span] >= integer(span.element, "num", 3)
+            else:
+                ended = span.end in names if isinstance(span.end, str) else self._now >= span.end - NEAR
+            if ended:
+                del self._open[span]
+        return prod(factors, start=Fraction(1)) if factors or not event.get("tuplet") else Fraction(2, 3)
+
+    def _event(self, event: Element, scale: Fraction, in_tuplet: bool, cue: bool) -> None:
         notes = list(event.iter("note"))
-        names = [name for element in (event, *notes) if (name := element.get(ID))]
+        names = [name for element in dict.fromkeys((event, *notes)) if (name := element.get(ID))]
         self.times |= dict.fromkeys(names, self._now)
-        self._open += [span for name in dict.fromkeys(names) for span in self.spans.get(name, ())]
-        if not in_tuplet:
-            for _, factor in self._open:
-                scale *= factor
-            if not self._open and event.get("tuplet"):
-                scale *= Fraction(2, 3)
-        self._open = [span for span in self._open if span[0] not in names]
-        if any(element.get("grace") for element in (event, *notes[:1])):
-            scale = Fraction(0)
-        step = scale * self._value(event if event.get("dur") or not notes else notes[0])
+        grace = not scale or any(element.get("grace") for element in (event, *notes[:1]))
+        if self._open or self.spans or event.get("tuplet"):
+            spanned = self._tuplets(event, names)
+            scale *= 1 if in_tuplet else spanned
+        scale *= not grace
+        timed, dots = event if event.get("dur") or not notes else notes[0], integer(event, "dots", 0)
+        step, value = ExactDraft.ticks(scale * self._length(timed, dots)), self._value
         for note in notes:
             # A note in a chord may have a value of its own.
-            length = scale * self._value(note) if note.get("dur") not in (None, event.get("dur")) else step
-            length *= "true" not in (note.get("cue"), event.get("cue"))
-            self.staff.octave = integer(note, "oct", self.staff.octave)
+            own = note is not timed and (note.get("dur") or note.get("dots"))
+            length = (
+                ExactDraft.ticks(scale * self._length(note, dots * (note.get("dur", value) == value))) if own else step
+            )
+            length *= note.get("cue", "true" * cue) != "true"
+            self._value, self._octave = value, integer(note, "oct", self._octave)
             marks = f"{note.get('tie', '')}{event.get('tie', '')}"
             tie = sum({flag for mark in marks for flag in (TIE_IN, TIE_OUT) if _TIES.get(mark, 0) & flag})
-            self.notes.append(Written(note, self._now, length, replace(self.staff), self.staff.octave, tie, self._bar))
-        self._now += step
+            self.staff.notes.append(Written(note, self._now, length, self._octave, tie, self._bar, self.numbers[1]))
+        self._now = whole_if_possible(self._now + step)
         limits.check(self._now.denominator, limits.RESOLUTION, "subdivisions of a quarter note")

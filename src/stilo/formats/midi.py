@@ -1,25 +1,27 @@
 """Standard MIDI Files, as they stand: `analysis.transcription` decides what to believe of their timing."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from stilo.errors import ReadError
-from stilo.formats import instrument_names, limits, midi_events
+from stilo.formats import instrument_names, limits, midi_events, midi_lyrics, part_names
 from stilo.formats.draft import Draft, changes
-from stilo.formats.midi_events import MidiTrack
+from stilo.formats.midi_channels import Channels, at
+from stilo.formats.midi_events import PROGRAM, MidiTrack
 from stilo.piece import DEFAULT_TEMPO, Array, Part, Piece
 from stilo.text import decode
 
 _NAME, _TEMPO, _METER, _KEY = 0x03, 0x51, 0x58, 0x59
-_DRUM_CHANNEL = 9
 _SMPTE_RESOLUTION = 48_000
 
 
 def read(data: bytes) -> Piece:
     file_type, division, tracks = midi_events.parse(data)
-    limits.check(sum(len(track.notes) for track in tracks), limits.NOTES, "notes")
     if file_type == 2:
         _play_in_turn(tracks)
     draft = Draft(division & 0x7FFF)
@@ -28,35 +30,47 @@ def read(data: bytes) -> Piece:
     if not draft.resolution:
         raise ReadError("header: a quarter note has 0 ticks")
     _read_meta(tracks, draft)
-    rows, parts = _notes_and_parts(tracks, draft, named_from=1 if file_type < 2 else 0)
-    draft.length = max([int(rows[:, 1].max(initial=0)), *draft.drum_onsets])
+    channels = Channels(tracks)
+    players = list(_players(tracks, channels))
+    limits.check(len(players), limits.PARTS, "parts")
+    pitched = [player.notes[: 0 if player.drums else None] for player in players]
+    draft.drum_onsets = [onset for player in players if player.drums for onset in player.notes[:, 0].tolist()]
+    onset, end, key, velocity = np.concatenate([np.zeros((0, 4), dtype=np.int64), *pitched]).T
+    draft.length = max([int(end.max(initial=0)), *draft.drum_onsets])
     limits.check(draft.length // draft.resolution, limits.QUARTERS, "quarter notes")
     _lay_bars(draft)
+    attacks = [(player.track, notes[:, 0]) for player, notes in zip(players, pitched, strict=True)]
+    draft.syllables = midi_lyrics.sung(tracks, attacks, draft.resolution)
     title = _name(tracks[0]) if tracks else ""
     draft.header = {"format": "midi", "title": title, "type": file_type, "tracks": len(tracks)}
-    onset, end, key, velocity, part = rows.T
-    columns: dict[str, Array | None] = {
-        "onset": onset,
-        "duration": end - onset,
-        "midi": key,
-        "velocity": velocity,
-        "part": part,
-    }
-    columns["bend"] = _bends(tracks, onset, np.array([(p.channel or 1) - 1 for p in parts], dtype=int)[part])
-    return draft.finish(parts, **columns, fifths=None, notated=False, pedal=_pedal(tracks, draft.length))
+    bends = (
+        at(notes[:, 0], channels[16 * tracks[player.track].port + player.channel].bends)
+        for player, notes in zip(players, pitched, strict=True)
+    )
+    bend = np.concatenate([[], *bends])
+    return draft.finish(
+        _parts(players, tracks, channels, {syllable[1] for syllable in draft.syllables}, titled=file_type < 2),
+        onset=onset,
+        duration=end - onset,
+        midi=key,
+        velocity=velocity,
+        part=np.repeat(np.arange(len(players)), list(map(len, pitched))).astype(np.int64),
+        bend=bend if bend.any() else None,
+        fifths=None,
+        notated=False,
+        pedal=channels.pedal(draft.length),
+    )
 
 
 def _retime(track: MidiTrack, old: Array, new: Array) -> None:
     moved = dict(zip(old.tolist(), new.tolist(), strict=True))
     track.notes = [[moved[onset], moved[end], *rest] for onset, end, *rest in track.notes]
-    track.programs = [(moved[tick], channel, program) for tick, channel, program in track.programs]
-    track.pedal = [(moved[tick], channel, down) for tick, channel, down in track.pedal]
     track.controls = [(moved[tick], channel, kind, value) for tick, channel, kind, value in track.controls]
     track.meta = [(moved[tick], kind, data) for tick, kind, data in track.meta]
 
 
 def _all_ticks(track: MidiTrack) -> Array:
-    events = [*track.notes, *track.programs, *track.pedal, *track.controls, *track.meta]
+    events = [*track.notes, *track.controls, *track.meta]
     return np.unique(np.array([event[0] for event in events] + [note[1] for note in track.notes], dtype=np.int64))
 
 
@@ -109,39 +123,54 @@ def _name(track: MidiTrack) -> str:
     return next((decode(data.rstrip(b"\0")).strip() for _, kind, data in track.meta if kind == _NAME), "")
 
 
-def _notes_and_parts(tracks: list[MidiTrack], draft: Draft, named_from: int) -> tuple[Array, list[Part]]:
-    """A part is a channel of a track. Rows are onset, end, key, velocity and part."""
-    everywhere = sorted(program for track in tracks for program in track.programs)
-    blocks, claims, places = [np.zeros((0, 5), dtype=np.int64)], [], []
+class _Player(NamedTuple):
+    """The pitched notes, or the drum strokes, of one channel of a track."""
+
+    track: int
+    channel: int
+    drums: bool
+    notes: Array
+    """Onset, end, key and velocity."""
+
+
+def _players(tracks: list[MidiTrack], channels: Channels) -> Iterator[_Player]:
     for number, track in enumerate(tracks):
         notes = np.array(track.notes, dtype=np.int64).reshape(-1, 5)
-        # The first track's name is the title of the whole sequence.
-        name = _name(track) if number >= named_from and len(notes) else ""
         for channel in np.unique(notes[:, 4]).tolist():
-            block = notes[notes[:, 4] == channel]
-            middle = int(block[len(block) // 2, 0])
-            program = _program(track.programs, channel, middle)
-            program = _program(everywhere, channel, middle) if program is None else program
-            if channel == _DRUM_CHANNEL:
-                draft.drum_onsets += block[:, 0].tolist()
-                claims.append(instrument_names.Claim(name, instrument_names.from_drum_keys(set(block[:, 2].tolist()))))
-            else:
-                block[:, 4] = len(claims)
-                blocks.append(block)
-                # A name tells what the music is for, and a program only which sound stands in for it.
-                named = instrument_names.from_name(name) not in ((), ("piano",))
-                claims.append(
-                    instrument_names.Claim(name, () if named else instrument_names.from_program(program or 0))
-                )
-            limits.check(len(claims), limits.PARTS, "parts")
-            places.append((number + 1, channel + 1, program))
-    found = instrument_names.resolve(claims)
-    parts = [Part(claim.name, codes, 1, *place) for claim, codes, place in zip(claims, found, places, strict=True)]
-    return np.concatenate(blocks), parts
+            block = notes[notes[:, 4] == channel, :4]
+            drums = at(block[:, 0], channels[16 * track.port + channel].drums)
+            yield from (_Player(number, channel, kind, block[drums == kind]) for kind in np.unique(drums).tolist())
 
 
-def _program(programs: list[tuple[int, int, int]], channel: int, tick: int) -> int | None:
-    return next((program for at, on, program in reversed(programs) if on == channel and at <= tick), None)
+def _program(player: _Player, track: MidiTrack, channels: Channels) -> int | None:
+    """The one in force halfway through the part. Where tracks share a channel, a track's own comes first."""
+    middle = player.notes[len(player.notes) // 2, 0]
+    own = [(tick, value) for tick, on, kind, value in track.controls if kind == PROGRAM and on == player.channel]
+    shared = channels[16 * track.port + player.channel].programs.items()
+    return next((program for tick, program in reversed([*shared, *own]) if tick <= middle), None)
+
+
+def _claim(player: _Player, name: str, program: int | None, sung: bool) -> instrument_names.Claim:
+    if player.drums:
+        return instrument_names.Claim(name, instrument_names.from_drum_keys(set(player.notes[:, 2].tolist())))
+    # A name tells what the music is for, and a program only which sound stands in for it. Tracks start out as pianos.
+    playback = instrument_names.from_program(program or 0)
+    return instrument_names.Claim(name, playback * (part_names.instruments(name) == ("piano",)), sung, 1, playback)
+
+
+def _parts(
+    players: list[_Player], tracks: list[MidiTrack], channels: Channels, sung: set[int], *, titled: bool
+) -> list[Part]:
+    """The name of a `titled` file's first track is that of the whole sequence."""
+    programs = [_program(player, tracks[player.track], channels) for player in players]
+    claims = [
+        _claim(player, "" if titled and not player.track else _name(tracks[player.track]), program, index in sung)
+        for index, (player, program) in enumerate(zip(players, programs, strict=True))
+    ]
+    return [
+        replace(part, track=player.track + 1, channel=player.channel + 1, program=program)
+        for part, player, program in zip(instrument_names.resolve(claims), players, programs, strict=True)
+    ]
 
 
 def _lay_bars(draft: Draft) -> None:
@@ -152,33 +181,3 @@ def _lay_bars(draft: Draft) -> None:
         onsets = range(start, min(stop, draft.length), bar)
         limits.check(len(draft.bars) + len(onsets), limits.BARS, "bars")
         draft.bars.update(dict.fromkeys(onsets))
-
-
-def _bends(tracks: list[MidiTrack], onset: Array, channel: Array) -> Array | None:
-    """The wheel at each note's onset. Its range is two semitones, unless registered parameter 0 says otherwise."""
-    wheels: dict[int, dict[int, float]] = {}
-    ranges: dict[int, int] = {}
-    selected: dict[int, dict[int, int]] = {}
-    for tick, on, kind, value in sorted((event for track in tracks for event in track.controls), key=lambda e: e[0]):
-        if kind == midi_events.WHEEL:
-            wheels.setdefault(on, {0: 0})[tick] = (value - 8192) / 8192 * ranges.get(on, 2)
-        elif kind != midi_events.DATA_ENTRY:
-            selected[on] = selected.get(on, {}) | {kind: value} if kind >= 100 else {}
-        elif selected.get(on) == {100: 0, 101: 0}:
-            ranges[on] = value
-    bends = np.zeros(len(onset))
-    for on, wheel in wheels.items():
-        latest = np.searchsorted(list(wheel), onset[channel == on], side="right") - 1
-        bends[channel == on] = np.array(list(wheel.values()))[latest]
-    return bends if bends.any() else None
-
-
-def _pedal(tracks: list[MidiTrack], length: int) -> Array:
-    """The ticks between which any channel has its pedal down."""
-    down: set[int] = set()
-    ticks: list[int] = []
-    for tick, channel, pressed in sorted((event for track in tracks for event in track.pedal), key=lambda e: e[0]):
-        (down.add if pressed else down.discard)(channel)
-        if bool(down) != len(ticks) % 2:
-            ticks.append(min(tick, length))
-    return np.array(ticks + [length] * (len(ticks) % 2), dtype=np.int64)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from stilo.errors import ReadError
 from stilo.formats import limits
 
-_SUSTAIN, _ALL_SOUND_OFF, _ALL_NOTES_OFF = 64, 120, 123
-WHEEL, DATA_ENTRY, PARAMETERS = -1, 6, (98, 99, 100, 101)
-_END_OF_TRACK = 0x2F
+WHEEL, PROGRAM, BANK, DATA_ENTRY, SUSTAIN, RESET_CONTROLLERS, SYSEX = -1, -2, 0, 6, 64, 121, 0xF0
+_CONTROLLERS = frozenset((BANK, DATA_ENTRY, SUSTAIN, 98, 99, 100, 101, RESET_CONTROLLERS))
+_ALL_SOUND_OFF, _ALL_NOTES_OFF = 120, 123
+_DEVICE_NAME, _PORT, _END_OF_TRACK = 0x09, 0x21, 0x2F
 _SYSTEM_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
 
 
@@ -17,14 +18,11 @@ _SYSTEM_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
 class MidiTrack:
     notes: list[list[int]] = field(default_factory=list)
     """Onset, end, key, velocity, channel."""
-    programs: list[tuple[int, int, int]] = field(default_factory=list)
-    """Tick, channel, program."""
-    pedal: list[tuple[int, int, bool]] = field(default_factory=list)
-    """Tick, channel, whether down."""
     controls: list[tuple[int, int, int, int]] = field(default_factory=list)
-    """What bears on pitch bend: tick, channel, controller (or `WHEEL`), value."""
+    """Tick, channel, controller (or `WHEEL` or `PROGRAM`), value."""
     meta: list[tuple[int, int, bytes]] = field(default_factory=list)
-    """Tick, type, data."""
+    """Tick, type (or `SYSEX`), data."""
+    port: int = 0
     end: int = 0
 
 
@@ -44,11 +42,24 @@ def parse(data: bytes) -> tuple[int, int, list[MidiTrack]]:
         if name == b"MTrk":
             limits.check(len(tracks) + 1, limits.PARTS, "tracks")
             try:
-                tracks.append(_track(data[at : at + size], complete=at + size <= len(data)))
+                room = limits.NOTES - sum(len(track.notes) for track in tracks)
+                tracks.append(_track(data[at : at + size], room, complete=at + size <= len(data)))
             except ReadError as error:
                 raise ReadError(f"track {len(tracks) + 1}, which starts at byte {at}: {error}") from None
         at += size
+    _assign_ports(tracks)
     return file_type, division, tracks
+
+
+def _assign_ports(tracks: list[MidiTrack]) -> None:
+    """By number, or else by the device's name. A track that states neither plays on the first."""
+    stated = [
+        max(((kind, data) for _, kind, data in track.meta if kind in (_PORT, _DEVICE_NAME)), default=None)
+        for track in tracks
+    ]
+    ports = sorted(dict.fromkeys(filter(None, stated)), key=lambda port: port[1] if port[0] == _PORT else b"")
+    for track, port in zip(tracks, stated, strict=True):
+        track.port = ports.index(port) if port else 0
 
 
 def _quantity(data: bytes, at: int) -> tuple[int, int]:
@@ -60,7 +71,7 @@ def _quantity(data: bytes, at: int) -> tuple[int, int]:
     raise ReadError(f"a number at its byte {at} never ends")
 
 
-def _track(data: bytes, *, complete: bool) -> MidiTrack:
+def _track(data: bytes, room: int, *, complete: bool) -> MidiTrack:
     track = MidiTrack()
     held: defaultdict[int, deque[list[int]]] = defaultdict(deque)
     at = now = status = 0
@@ -87,7 +98,7 @@ def _track(data: bytes, *, complete: bool) -> MidiTrack:
             kind, channel, key = status & 0xF0, status & 0x0F, data[at]
             if kind == 0xC0 or kind == 0xD0:
                 if kind == 0xC0:
-                    track.programs.append((now, channel, key & 0x7F))
+                    track.controls.append((now, channel, PROGRAM, key & 0x7F))
                 at += 1
                 continue
             value = data[at + 1]
@@ -98,14 +109,14 @@ def _track(data: bytes, *, complete: bool) -> MidiTrack:
                 note = [now, -1, key, min(value, 127), channel]
                 track.notes.append(note)
                 held[channel << 7 | key].append(note)
+                if (room := room - 1) < 0:
+                    limits.check(limits.NOTES + 1, limits.NOTES, "notes")
             elif kind <= 0x90:
                 if waiting := held[channel << 7 | key]:
                     waiting.popleft()[1] = now
-            elif kind == 0xB0 and key == _SUSTAIN:
-                track.pedal.append((now, channel, value >= 64))
             elif kind == 0xE0:
                 track.controls.append((now, channel, WHEEL, (value & 0x7F) << 7 | key & 0x7F))
-            elif kind == 0xB0 and (key == DATA_ENTRY or key in PARAMETERS):
+            elif kind == 0xB0 and key in _CONTROLLERS:
                 track.controls.append((now, channel, key, value))
             elif kind == 0xB0 and key in (_ALL_SOUND_OFF, _ALL_NOTES_OFF):
                 for waiting in [notes for slot, notes in held.items() if slot >> 7 == channel]:
@@ -133,6 +144,6 @@ def _system_event(data: bytes, at: int, now: int, track: MidiTrack) -> tuple[int
     size, start = _quantity(data, at + (2 if first == 0xFF else 1))
     if start + size > len(data):
         raise IndexError
-    if first == 0xFF:
-        track.meta.append((now, data[at + 1], data[start : start + size]))
+    if first == SYSEX or (first == 0xFF and data[at + 1] < 0x80):
+        track.meta.append((now, data[at + 1] if first == 0xFF else SYSEX, data[start : start + size]))
     return start + size, False

@@ -6,31 +6,31 @@ from fractions import Fraction
 from itertools import zip_longest
 
 from stilo.errors import ReadError
-from stilo.formats import instrument_names, limits
+from stilo.formats import catalogue, instrument_names, limits
 from stilo.formats.draft import Draft, common_resolution
 from stilo.formats.musicxml_parts import Measure, PartReader, number
+from stilo.formats.sounding import PERCUSSION_CLEF
 from stilo.formats.xml_files import Element
-from stilo.piece import Part, Piece
+from stilo.piece import Piece
+
+_SMALL_NOTES_AS_CUES = re.compile(r"MuseScore ([0-2]\.|3\.[0-4])")
+"""These releases mark every small note as a cue, the played ones of a cadenza too."""
 
 
 def read_tree(root: Element) -> Piece:
-    draft = Draft(_resolution(root))
+    draft = Draft(_resolution(root), header=_header(root))
+    cues_sound = bool(_SMALL_NOTES_AS_CUES.match(_text(root, "identification/encoding/software")))
     readers: dict[tuple[str, int], PartReader] = {}
     for identity, label, element in _measures(root):
         if identity not in readers:
-            readers[identity] = PartReader(draft.resolution)
+            readers[identity] = PartReader(draft.resolution, cues_sound=cues_sound)
             limits.check(len(readers), limits.PARTS, "parts")
         readers[identity].read_measure(element, label)
     _line_up([reader.measures for reader in readers.values()], draft)
-    draft.header = {
-        "format": "musicxml",
-        "title": ": ".join(filter(None, (_text(root, "work/work-title"), _text(root, "movement-title")))),
-        "composer": _text(root, "identification/creator[@type='composer']"),
-    }
+    if stray := {part for part, reader in enumerate(readers.values()) if reader.stray_clef}:
+        draft.notes = [(*note[:5], note[5] & ~PERCUSSION_CLEF) if note[4] in stray else note for note in draft.notes]
     listed = {entry.get("id"): entry for entry in root.iterfind("part-list/score-part")}
-    claims = [_claim(listed.get(part_id), reader.sung) for (part_id, _), reader in readers.items()]
-    found = zip(claims, instrument_names.resolve(claims), readers.values(), strict=True)
-    return draft.finish(Part(claim.name, codes, reader.staves) for claim, codes, reader in found)
+    return draft.finish(instrument_names.resolve([_claim(listed.get(key), part) for (key, _), part in readers.items()]))
 
 
 def _text(element: Element, path: str) -> str:
@@ -103,6 +103,8 @@ def _place(columns: list[list[tuple[int, Measure]]], draft: Draft) -> None:
                 (start + at, ticks, midi, fifths, index, tie) for at, ticks, midi, fifths, tie in measure.notes
             ]
             draft.drum_onsets += [start + at for at in measure.drum_onsets]
+            draft.syllables += [(start + at, index, verse, text) for at, verse, text in measure.syllables]
+            draft.later_endings += [start] * measure.later_ending
             draft.dynamics |= {start + at: velocity for at, velocity in measure.dynamics.items()}
             draft.tempos |= {start + at: tempo for at, tempo in measure.tempos.items() if tempo}
         written = re.match(r"\d{1,9}", leader.label)
@@ -134,19 +136,33 @@ def _squeeze(measure: Measure, length: int) -> None:
 
     measure.notes = [(fit(at), fit(ticks), midi, fifths, tie) for at, ticks, midi, fifths, tie in measure.notes]
     measure.drum_onsets = list(map(fit, measure.drum_onsets))
+    measure.syllables = [(fit(at), verse, text) for at, verse, text in measure.syllables]
 
 
-def _claim(entry: Element | None, sung: bool) -> instrument_names.Claim:
+def _claim(entry: Element | None, reader: PartReader) -> instrument_names.Claim:
+    name = "" if entry is None else _text(entry, "part-name")
+    claim = instrument_names.Claim(name, (), bool(reader.verses), reader.staves)
     if entry is None:
-        return instrument_names.Claim("", (), sung)
-    name = _text(entry, "part-name")
-    codes = instrument_names.from_sound(_text(entry, "score-instrument/instrument-sound"))
-    named = instrument_names.from_name(name)
-    if codes == ("piano",) and (named or sung) and "piano" not in named:
-        codes = ()  # Notation programs play every part on the piano until told otherwise.
-    if not (codes or named or sung):
-        program = _text(entry, "midi-instrument/midi-program")
-        codes = instrument_names.from_name(_text(entry, "score-instrument/instrument-name"))
-        if not codes and program.isdecimal() and len(program) < 4:
-            codes = instrument_names.from_program(int(program) - 1)
-    return instrument_names.Claim(name, codes, sung)
+        return claim
+    program = _text(entry, "midi-instrument/midi-program")
+    return instrument_names.from_notation_program(
+        claim,
+        _text(entry, "score-instrument/instrument-sound"),
+        _text(entry, "score-instrument/instrument-name"),
+        int(program) - 1 if program.isdecimal() and len(program) < 4 else None,
+    )
+
+
+def _header(root: Element) -> dict[str, str]:
+    """MusicXML has no element for a genre or an attribution, so writers use fields of their own naming."""
+    fields = {
+        field.get("name", "").rpartition(":")[2].lower(): field.text or ""
+        for field in root.iterfind("identification/miscellaneous/miscellaneous-field")
+    }
+    own = {
+        "title": ": ".join(filter(None, (_text(root, "work/work-title"), _text(root, "movement-title")))),
+        "composer": _text(root, "identification/creator[@type='composer']"),
+        "opus": _text(root, "work/work-number"),
+        "movement": _text(root, "movement-number"),
+    }
+    return catalogue.header("musicxml", own, fields)

@@ -6,13 +6,17 @@ from fractions import Fraction
 from functools import lru_cache
 
 from stilo.errors import ReadError
-from stilo.formats.draft import TIE_IN, TIE_OUT, VELOCITIES
-from stilo.formats.xml_files import Element
+from stilo.formats.draft import VELOCITIES
+from stilo.formats.lyrics import hyphenated
+from stilo.formats.sounding import PERCUSSION_CLEF, TABLATURE, TIE_IN, TIE_OUT
+from stilo.formats.xml_files import Element, children
 from stilo.pitch import SEMITONES, spelled, transposed
 
 _DECIMAL = re.compile(r"\s*[-+]?(\d{1,15}(\.\d{0,20})?|\.\d{1,20})\s*")
 _TIES = {"start": TIE_OUT, "stop": TIE_IN, "continue": TIE_IN | TIE_OUT}
 _ACCIDENTALS = {"sharp": "1", "flat": "-1", "double-sharp": "2", "sharp-sharp": "2", "flat-flat": "-2"}
+_CLEF_FLAGS = {"percussion": PERCUSSION_CLEF, "TAB": TABLATURE}
+_SILENT_STAVES = ("ossia", "cue", "alternate")
 _BEAT_UNITS = {"long": 16, "breve": 8, "whole": 4, "half": 2, "quarter": 1, "eighth": 0.5, "16th": 0.25}
 
 
@@ -29,24 +33,42 @@ class Measure:
     meter: tuple[int, Fraction] | None
     length: int = 0
     notes: list[tuple[int, int, int, int, int]] = field(default_factory=list)
-    """Onset, duration, MIDI number, place on the line of fifths, tie flags."""
+    """Onset, duration, MIDI number, place on the line of fifths, flags."""
     drum_onsets: list[int] = field(default_factory=list)
+    syllables: list[tuple[int, int, str]] = field(default_factory=list)
+    """Onset, verse and text."""
+    later_ending: bool = False
     tempos: dict[int, float] = field(default_factory=dict)
     dynamics: dict[int, int] = field(default_factory=dict)
     key_signature: int | None = None
 
 
 class PartReader:
-    def __init__(self, resolution: int) -> None:
-        self.resolution = resolution
+    def __init__(self, resolution: int, *, cues_sound: bool) -> None:
+        self.resolution, self.cues_sound = resolution, cues_sound
         self.measures: list[Measure] = []
-        self.staves = 1
-        self.sung = False
+        self.verses: dict[str, int] = {}
+        self._staves = 1
+        self._clefs: dict[str, int] = {}
+        """By staff number, the flags that its clef gives to a note."""
+        self._signs: dict[str, set[str]] = {}
+        self._silent: set[str] = set()
+        self._repeated = 0
+        """How many bars back lies the music that a repeat sign stands for."""
         self._divisions = Fraction(1)
         self._ticks: dict[str | None, int] = {}
         self._transpositions: dict[str | None, tuple[int, int | None]] = {}
         """Semitones and steps by staff number; None stands for every staff."""
         self._now = self._chord_onset = 0
+
+    @property
+    def staves(self) -> int:
+        return max(self._staves - len(self._silent), 0)
+
+    @property
+    def stray_clef(self) -> bool:
+        """Percussion should be <unpitched>. A <pitch> under its clef is believed if the staff has other clefs."""
+        return any("percussion" in signs and len(signs) > 1 for signs in self._signs.values())
 
     def read_measure(self, element: Element, label: str) -> None:
         measure = Measure(label, self.measures[-1].meter if self.measures else None)
@@ -59,6 +81,10 @@ class PartReader:
                 raise ReadError(f"line {child.sourceline}, bar {label}: {error}") from None
             if self._now > measure.length:
                 measure.length = self._now
+        # The notes of a repeated bar should be in the file, but some writers leave it empty.
+        if 0 < self._repeated < len(self.measures) and not (measure.notes or measure.drum_onsets):
+            model = self.measures[-1 - self._repeated]
+            measure.notes, measure.drum_onsets, measure.length = model.notes, model.drum_onsets, model.length
 
     def _read_child(self, child: Element, measure: Measure) -> None:
         tag = child.tag
@@ -71,6 +97,9 @@ class PartReader:
             self._now += self._length(child.findtext("duration"))
         elif tag == "attributes":
             self._attributes(child, measure)
+        elif tag == "barline":
+            for ending in child.iterfind("ending[@type='start']"):
+                measure.later_ending = bool(re.match(r"\s*[2-9]", ending.get("number", "")))
         elif tag in ("direction", "sound"):
             if tempo := _tempo(child):
                 measure.tempos[self._now] = tempo
@@ -85,30 +114,46 @@ class PartReader:
         return self._ticks[text]
 
     def _note(self, element: Element, measure: Measure) -> None:
-        children = {child.tag: child for child in _children(element)}
-        if "grace" in children:
+        found = {child.tag: child for child in children(element)}
+        if "lyric" in found and ("cue" not in found or self.cues_sound):
+            self._sing(element, self._chord_onset if "chord" in found else self._now, measure)
+        if "grace" in found:
             return
-        if "duration" not in children:
+        if "duration" not in found:
             raise ReadError("a note has no duration")
-        duration = self._length(children["duration"].text)
-        if "chord" not in children:
+        duration = self._length(found["duration"].text)
+        if "chord" not in found:
             self._chord_onset = self._now
             self._now += duration
-        if "cue" in children or "rest" in children or not duration:
+        if ("cue" in found and not self.cues_sound) or "rest" in found or not duration:
             return
-        self.sung = self.sung or "lyric" in children
-        tie = _tie(element) if "tie" in children or "notations" in children else 0
-        if "pitch" in children:
-            midi, fifths = _pitch(children["pitch"], children.get("accidental"))
+        tie, staff = _tie(element) if "tie" in found or "notations" in found else 0, "1"
+        if self._transpositions or self._clefs or self._silent:
+            staff = (found["staff"].text or "").strip() if "staff" in found else "1"
+            if staff in self._silent:
+                return
+            tie |= self._clefs.get(staff, 0)
+        if "pitch" in found:
+            midi, fifths = _pitch(found["pitch"], found.get("accidental"))
             if self._transpositions:
-                staff = (children["staff"].text or "").strip() if "staff" in children else "1"
                 interval = self._transpositions.get(staff) or self._transpositions.get(None, (0, None))
                 midi, fifths = transposed((midi, fifths), *interval)
             measure.notes.append((self._chord_onset, duration, midi, fifths, tie))
-        elif "unpitched" not in children:
+        elif "unpitched" not in found:
             raise ReadError("a note has neither a pitch nor a rest")
         elif not tie & TIE_IN:
             measure.drum_onsets.append(self._chord_onset)
+
+    def _sing(self, note: Element, onset: int, measure: Measure) -> None:
+        for lyric in note.iterfind("lyric"):
+            verse = self.verses.setdefault(lyric.get("number") or lyric.get("name", "1"), len(self.verses) + 1)
+            text, syllabic = "", None
+            for child in children(lyric):
+                if child.tag == "syllabic":
+                    syllabic = child.text
+                elif child.tag in ("text", "elision"):
+                    text += (child.text or "") if child.tag == "text" else " "
+            measure.syllables.append((onset, verse, hyphenated(text, syllabic)))
 
     def _attributes(self, element: Element, measure: Measure) -> None:
         for child in element:
@@ -117,7 +162,17 @@ class PartReader:
                 if self._divisions <= 0:
                     raise ReadError("divisions must be above 0")
             elif child.tag == "staves":
-                self.staves = max(self.staves, int(number(child.text)))
+                self._staves = max(self._staves, int(number(child.text)))
+            elif child.tag == "clef":
+                staff, sign = child.get("number", "1"), child.findtext("sign", "").strip()
+                self._signs.setdefault(staff, set()).add(sign)
+                self._clefs = {
+                    on: flag for on, flag in (self._clefs | {staff: _CLEF_FLAGS.get(sign, 0)}).items() if flag
+                }
+            elif child.tag == "staff-details" and (kind := child.findtext("staff-type")):
+                (self._silent.add if kind.strip() in _SILENT_STAVES else self._silent.discard)(child.get("number", "1"))
+            elif child.tag == "measure-style" and (sign_for := child.find("measure-repeat")) is not None:
+                self._repeated = int(number(sign_for.text or "1")) if sign_for.get("type") == "start" else 0
             elif child.tag == "key" and child.findtext("fifths"):
                 measure.key_signature = int(number(child.findtext("fifths")))
             elif child.tag == "time":
@@ -128,11 +183,6 @@ class PartReader:
                 self._transpositions[child.get("number")] = _transposition(child)
 
 
-def _children(element: Element) -> list[Element]:
-    """lxml slices faster than it iterates."""
-    return element[:]  # type: ignore[index, return-value]
-
-
 def _tie(note: Element) -> int:
     flags = 0
     for mark in note.iter("tie", "tied"):
@@ -141,7 +191,7 @@ def _tie(note: Element) -> int:
 
 
 def _pitch(element: Element, accidental: Element | None) -> tuple[int, int]:
-    texts = {child.tag: child.text for child in _children(element)}
+    texts = {child.tag: child.text for child in children(element)}
     alter = texts.get("alter")
     # Some writers print a sharp and forget to alter the pitch. An editor's suggestion is meant not to.
     if alter is None and accidental is not None and accidental.get("editorial") != "yes":
