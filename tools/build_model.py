@@ -18,7 +18,9 @@ DESTINATION = Path(__file__).parents[1] / "src" / "stilo" / "builtin.stilo"
 
 def corpus(manifest: str) -> Dataset:
     """In the corpus, an empty genre means that none of its genres fits: a ballade, an impromptu."""
-    dataset = load_dataset(manifest, RECIPE.targets, renditions=True, batch=batch(None, no_cache=False))
+    dataset = load_dataset(
+        manifest, RECIPE.targets, renditions=True, find_copies=True, batch=batch(None, no_cache=False)
+    )
     genres = dataset.column("genre")
     return replace(dataset, columns=dataset.columns | {"genre": np.where(genres == "", OTHER, genres)})
 

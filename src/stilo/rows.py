@@ -13,9 +13,11 @@ Row = dict[str, Any]
 
 
 def frame(rows: Iterable[Row], columns: Sequence[str]) -> "DataFrame":
-    from pandas import DataFrame
+    import pandas
 
-    return DataFrame(rows, columns=list(columns))
+    # Arrow's strings cannot hold a file name that is not valid Unicode.
+    with pandas.option_context("mode.string_storage", "python"):
+        return pandas.DataFrame(rows, columns=list(columns))
 
 
 def plain(value: Any) -> Any:

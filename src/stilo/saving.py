@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from stilo.errors import StiloError, UsageError, no_such
+from stilo.errors import ReadError, StiloError, UsageError, no_such
 from stilo.extensions import EXTENSIONS
 
 _KNOWN = {
@@ -18,10 +18,10 @@ _KNOWN = {
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def replacing(path: str | os.PathLike[str], *, draft_name: str = "") -> Iterator[BinaryIO]:
     """A file to write to, which takes the place of `path` only if the block ends without an error."""
     target = Path(path).resolve()
-    draft = target.with_name(f".stilo-{secrets.token_hex(6)}.part")
+    draft = target.with_name(draft_name or f".stilo-{secrets.token_hex(6)}.part")
     try:
         if Path(path).exists() and not Path(path).is_file():  # A device or pipe is written to, never replaced.
             with Path(path).open("wb") as stream:
@@ -51,10 +51,20 @@ def protect(path: Path, inputs: Iterable[str | os.PathLike[str] | None], endings
         raise UsageError(f"{path} is the name of another kind of file; give a name that ends in {endings[0]}")
     if not path.resolve().parent.is_dir():
         raise UsageError(f"{path}: there is no folder {path.parent}")
-    if path.is_file() and path.suffix.lower() in EXTENSIONS and b"<table>" not in path.read_bytes()[:100]:
+    if path.is_file() and path.suffix.lower() in EXTENSIONS and b"<table>" not in _opening(path):
         raise UsageError(f"{path} looks like a score, which may be an input; write to another file")
     if path.is_file() and any(source and os.path.exists(source) and path.samefile(source) for source in inputs):  # noqa: PTH110
         raise UsageError(f"{path} is also an input; write to another file")
+
+
+def nothing_read(path: object, first_error: str) -> StiloError:
+    """A mistyped path, or a disk that is not plugged in, must not cost the results of an earlier run."""
+    return ReadError(f"{first_error}. No piece could be read, so {path} is left as it was")
+
+
+def _opening(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(100)
 
 
 def make_folder(folder: Path) -> Path:

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stilo.api.classification import classifications
+from stilo.corpus import copies
 from stilo.corpus.batch import Batch
-from stilo.corpus.entries import collect, is_path, require_any, single
+from stilo.corpus.entries import collect, is_path, paths_named, require_any, single
 from stilo.corpus.entry import Entry
 from stilo.corpus.jobs import Identity
-from stilo.corpus.tables import is_table
 from stilo.errors import ReadError, UsageError
 from stilo.learning.model import DOUBTFUL_BELOW
 from stilo.learning.storage import load
+from stilo.retrieval import shelves as shelving
 from stilo.retrieval import similarity, updating
 from stilo.retrieval.index import opened
 from stilo.retrieval.shelves import DOUBTFUL, UNREADABLE, Shelves
@@ -30,10 +31,10 @@ def index(sources: Any, output: str | os.PathLike[str], *, batch: Batch = Batch(
     named = [sources] if is_path(sources) else list(sources)
     if not all(map(is_path, named)):
         raise UsageError("only files can be indexed, not pieces in memory")
-    roots = [(path.parent if is_table(path) else path).resolve() for path in map(Path, named) if path.exists()]
     require_any(entries := collect(named))
+    asked = [path for source in named for path in paths_named(source)]
     with opened(Path(output), create=True) as stored:
-        return frame(list(updating.update(stored, entries, roots, batch)), updating.COLUMNS)
+        return frame(list(updating.update(stored, entries, asked, batch)), updating.COLUMNS)
 
 
 def similar(
@@ -55,19 +56,22 @@ def similar(
 
 def duplicates(sources: Any, *, batch: Batch = Batch()) -> "DataFrame":
     """A row for each file that holds the same piece as another, with the number of its group."""
-    from stilo.retrieval.duplicates import group_duplicates
-
     entries = list({updating.name_of(e) if e.piece is None else id(e): e for e in collect(sources)}.values())
     results = list(batch.compute(entries, Identity()))
-    groups = group_duplicates(
-        [values.ravel().astype("u4") for values, _ in results],
-        lambda row: (entries[row].digest() or id(entries[row]), entries[row].span),
+    pieces = copies.same_piece(
+        [values for values, _ in results], lambda row: (entries[row].digest() or id(entries[row]), entries[row].span)
     )
+    holders: dict[int, list[int]] = {}
+    for row, piece in enumerate(pieces.tolist()):
+        holders.setdefault(piece, []).append(row)
+    groups = [members for members in holders.values() if len(members) > 1]
     rows: list[Row] = [
         {"path": entries[row].path, "group": number} for number, members in enumerate(groups, 1) for row in members
     ]
     rows += [{"path": entry.path, "error": error} for entry, (_, error) in zip(entries, results, strict=True) if error]
-    return frame(rows, ("path", "group", "error")).astype({"group": "Int64"})
+    table = frame(rows, ("path", "group", "error")).astype({"group": "Int64"})
+    table.attrs["read"] = sum(not error for _, error in results)
+    return table
 
 
 def sort(
@@ -90,15 +94,15 @@ def sort(
     entries = [entry for entry in collect(sources) if not Path(entry.file).resolve().is_relative_to(folder.resolve())]
     if not entries:
         raise UsageError(f"all the files are already in {folder}; sort them into a folder of their own")
-    shelves = Shelves(folder, dry_run=dry_run)
 
-    def rows() -> Iterator[Row]:
+    def rows(shelves: Shelves) -> Iterator[Row]:
         for entry, result in zip(entries, classifications(entries, model, batch), strict=True):
             doubtful = not result.error and (result.unfamiliar or result[by].probability < threshold)
             shelf = UNREADABLE if result.error else DOUBTFUL if doubtful else result[by].label
             yield result.row() | _shelve(entry, shelves, shelf)
 
-    return frame(list(rows()), ("path", "to", "action", by, f"{by}_p", "error"))
+    with shelving.opened(folder, dry_run=dry_run) as shelves:
+        return frame(list(rows(shelves)), ("path", "to", "action", by, f"{by}_p", "error"))
 
 
 def _shelve(entry: Entry, shelves: Shelves, shelf: str) -> Row:

@@ -56,6 +56,7 @@ def _dataset(
     group: str | None = None,
     windows: Windowing | bool | None = None,
     seed: int = 0,
+    learning: bool = True,
 ) -> Dataset:
     """Stilo's own learner takes the portable features, with renditions. The study's methods take the study's 64."""
     own = any(isinstance(learner, EnsembleLearner) for learner in learners)
@@ -67,6 +68,8 @@ def _dataset(
         default_set="portable" if own else "frederico",
         labels=[group] if group and group not in (UNGROUPED, BLOCK) else [],
         renditions=own and feature_set in (None, "portable"),
+        find_copies=learning and group != UNGROUPED,
+        learning=learning,
         batch=batch,
         seed=seed,
     )
@@ -177,7 +180,7 @@ def compare(
 
 def rank(data: Any, target: str, *, feature_set: str | None = None, batch: Batch = Batch()) -> "DataFrame":
     """A row per feature, best first, with five filters and the mean of their scaled scores."""
-    dataset = _dataset(data, [target], feature_set, batch)
+    dataset = _dataset(data, [target], feature_set, batch, learning=False)
     rows = ranking.rank(dataset.table, evaluation.labels_of(dataset, target), dataset.names)
     meanings = {name: feature.description for name, feature in descriptors.CATALOGUE.items()}
     described = [row | {"description": meanings.get(row["feature"])} for row in rows]
@@ -188,7 +191,7 @@ def correlated(
     data: Any, target: str, threshold: float = 0.95, *, feature_set: str | None = None, batch: Batch = Batch()
 ) -> "DataFrame":
     """The pairs of features whose correlation, of either sign, is at least the threshold."""
-    dataset = _dataset(data, [target], feature_set, batch)
+    dataset = _dataset(data, [target], feature_set, batch, learning=False)
     matrix = ranking.correlations(dataset.table)
     table = _table(ranking.correlated(matrix, dataset.names, threshold), ranking.CORRELATION_COLUMNS, dataset)
     table.attrs["correlations"] = dataset.names, matrix

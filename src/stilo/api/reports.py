@@ -12,7 +12,7 @@ from stilo.learning.storage import load
 from stilo.pages import overview
 from stilo.pages.portrait import ALL_NOTES, failed, portray
 from stilo.rows import frame
-from stilo.saving import protect, replacing
+from stilo.saving import nothing_read, protect, replacing
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,6 +35,8 @@ def report(sources: Any, output: str | os.PathLike[str], *, model: Any = None, b
     protect(Path(output), [*filter(is_path, [*named, model]), *(entry.file for entry in entries)], [".html", ".htm"])
     work = partial(_portray, model and loaded, max(min(_NOTES_IN_ALL // len(entries), ALL_NOTES), _FEWEST_NOTES))
     pieces = list(batch.each(work, entries, failed, effort=3))
+    if Path(output).is_file() and all(piece.row["error"] for piece in pieces):
+        raise nothing_read(output, pieces[0].row["error"])
     with replacing(output) as stream:
-        stream.write(overview.report(pieces, loaded.targets).encode())
+        stream.write(overview.report(pieces, loaded.targets).encode(errors="replace"))
     return frame((piece.row for piece in pieces), loaded.columns)

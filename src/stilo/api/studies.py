@@ -47,7 +47,7 @@ def reproduce_frederico(
     Finished folds are kept in the folder until the end, so a run that was interrupted goes on where it stopped.
     """
     folder, effort = _folder(output, data), frederico.FULL if full else frederico.SHORT
-    dataset = load_dataset(data, [target], names=descriptors.names("frederico"), batch=batch)
+    dataset = load_dataset(data, [target], names=descriptors.names("frederico"), find_copies=True, batch=batch)
     with Checkpoints(folder / ".progress") as checkpoints:
         return _write(
             folder, frederico.reproduce(dataset, target, effort, seed, batch, checkpoints), frederico_report.page

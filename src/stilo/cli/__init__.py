@@ -50,7 +50,9 @@ class _Messages(logging.Handler):
 def main() -> None:
     logging.getLogger("stilo").handlers = [_Messages()]
     logging.getLogger("stilo").setLevel(logging.INFO)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that a half-written output is cleared away.
+    for ending in {"SIGTERM", "SIGHUP"}.intersection(vars(signal)):  # So that a half-written output is cleared away.
+        if signal.getsignal(getattr(signal, ending)) != signal.SIG_IGN:  # As it is under nohup.
+            signal.signal(getattr(signal, ending), signal.default_int_handler)
     try:
         app(prog_name="stilo")
     except StiloError as error:

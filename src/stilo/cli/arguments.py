@@ -29,11 +29,9 @@ def pieces_and_output(
     target: str | None = None,
 ) -> tuple[list["Entry"], Output]:
     """The pieces that the paths stand for, and an output that overwrites none of them."""
-    from stilo.corpus.entries import collect, require_any
+    from stilo.corpus.entries import collect
 
     entries = collect(paths, [target] if target else [])
-    if output and output.is_file():
-        require_any(entries)
     return entries, Output(output_format, output, [*paths, model, *(entry.file for entry in entries)])
 
 

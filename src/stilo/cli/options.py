@@ -54,7 +54,8 @@ FeatureSet = Annotated[
     Option(
         "--set",
         metavar="SET",
-        help="The features: frederico (the study's 64), portable (Stilo's own) or all.",
+        help="The features: frederico (the study's 64), portable (Stilo's own) or all. "
+        "For a table also columns, which is all its numbers.",
         autocompletion=lambda: FEATURE_SETS,
     ),
 ]

@@ -14,7 +14,7 @@ from stilo.cli import terminal
 from stilo.cli.options import FormatName
 from stilo.errors import UsageError, no_such
 from stilo.rows import Row, plain
-from stilo.saving import picture_format, protect, replacing
+from stilo.saving import nothing_read, picture_format, protect, replacing
 
 if TYPE_CHECKING:
     from stilo.corpus.dataset import LeftOut
@@ -49,6 +49,7 @@ class Output:
     ) -> None:
         from stilo.corpus.tables import FORMATS
 
+        self.inputs = inputs
         self.path, self.plot, self.format = path, plot, output_format.value if output_format else "table"
         if path and not output_format and (ending := path.suffix.lower()[1:]) != "txt":
             if ending not in FORMATS:
@@ -56,9 +57,16 @@ class Output:
             self.format = ending
         if path:
             protect(path, inputs, [".txt"] if self.format == "table" else [f".{self.format}", ".txt"])
+            self._protect()
         if plot:
             picture_format(plot)
             protect(plot, inputs)
+
+    def _protect(self, columns: Sequence[str] | None = None) -> None:
+        if self.path and self.path.is_file():
+            from stilo.corpus.overwriting import protect_table
+
+            protect_table(self.path, self.inputs, columns)
 
     def draw(self, result: Any) -> None:
         if self.plot:
@@ -86,17 +94,23 @@ class Output:
                 stream.write(f"{line}\n".encode(encoding, errors="replace"))
                 stream.flush()
 
-    def rows(self, rows: Iterable[Row], columns: Sequence[str], for_people: Layout | None = None) -> None:
-        """Ends the command with status 1 if any row has an error."""
+    def rows(
+        self, rows: Iterable[Row], columns: Sequence[str], for_people: Layout | None = None, *, read: int = 0
+    ) -> None:
+        """Ends the command with status 1 if any row has an error. `read` counts any pieces that gave no row."""
         from stilo.corpus.tables import write_rows
 
-        errors = 0
+        self._protect(columns)
+        errors, replaces = 0, bool(self.path and self.path.is_file() and self.path.stat().st_size)
 
         def watched() -> Iterator[Row]:
             nonlocal errors
-            for row in rows:
-                errors += bool(row.get("error"))
+            count, first = 0, ""
+            for count, row in enumerate(rows, 1):  # noqa: B007
+                errors, first = errors + bool(row.get("error")), first or row.get("error") or ""
                 yield row
+            if replaces and errors and errors == count + read:
+                raise nothing_read(self.path, first)
 
         if self.format != "table":
             with self._stream() as stream:
@@ -118,7 +132,7 @@ class Output:
 
         self.draw(table)
         rows = table.astype(object).where(table.notna(), None).to_dict("records")
-        self.rows(rows, list(table.columns), for_people or as_table)
+        self.rows(rows, list(table.columns), for_people or as_table, read=table.attrs.get("read", 0))
         if left_out := table.attrs.get("left_out"):
             report_left_out(left_out)
 

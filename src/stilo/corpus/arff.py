@@ -9,7 +9,7 @@ from stilo.errors import ReadError
 
 _ESCAPES = {"\\": "\\", "'": "'", '"': '"', "%": "%", "\n": "n", "\r": "r", "\t": "t"}
 _UNESCAPES = {letter: character for character, letter in _ESCAPES.items()}
-_VALUE = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|(%.*)|([^\s,{}]+)""")
+_VALUE = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|(%.*)|([^\s,{}%]+)""")
 
 
 def _quoted(text: str) -> str:
@@ -43,24 +43,36 @@ def _values(line: str) -> list[str | None]:
     return values
 
 
-def records(text: str) -> list[dict[str, str | None]]:
+def records(text: str) -> tuple[list[dict[str, str | None]], bool]:
+    """The rows, and whether any has a weight."""
     names: list[str] = []
     defaults: list[str | None] = []
-    rows, in_data = [], False
+    rows, in_data, weighted = [], False, False
     for number, line in enumerate(text.split("\n"), 1):
-        if not (values := _values(line)):
+        values = _values(line)
+        # Where there are braces, the line's shape: each value as a v, and no comment.
+        bare = _VALUE.sub(lambda match: "" if match[3] else "v", line).strip() if "{" in line else ""
+        if not (values or bare):
             continue
         if not in_data:
-            keyword = str(values[0]).lower()
+            keyword = str(values[0] if values else "").lower()
             in_data = keyword == "@data"
             if keyword == "@attribute" and len(values) > 2:
+                nominal = re.match(r"v\s*v\s*\{", bare)
+                if not nominal and str(values[2]).lower() == "relational":
+                    raise ReadError(f"line {number}: {values[1]} is a relational attribute, which is no column")
                 names.append(str(values[1]))
-                defaults.append(values[2] if line.rstrip().endswith("}") else "0")
+                defaults.append(values[2] if nominal else "0")
             continue
-        if line.lstrip().startswith("{"):  # A sparse row lists index and value of whatever is not 0.
-            given = dict(zip(values[::2], values[1::2], strict=True))
+        if re.search(r"[^\s{][\s,]*\{\s*v\s*\}$", bare):
+            weighted = weighted or values[-1] not in ("1", "1.0")
+            values.pop()
+        if bare.startswith("{"):  # A sparse row lists index and value of whatever is not 0.
+            given = dict(zip(values[::2], values[1::2], strict=False))
+            if len(values) % 2 or not all(str(index).isdecimal() and int(str(index)) < len(names) for index in given):
+                raise ReadError(f"line {number}: expected pairs of an index below {len(names)} and a value")
             values = [given.get(str(index), default) for index, default in enumerate(defaults)]
         if len(values) != len(names):
             raise ReadError(f"line {number}: {len(values)} values for {len(names)} attributes")
         rows.append(dict(zip(names, values, strict=True)))
-    return rows
+    return rows, weighted

@@ -11,6 +11,7 @@ import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.corpus import cache, workers
+from stilo.corpus.cluster import Cluster
 from stilo.corpus.entry import Entry
 from stilo.errors import ReadError, UsageError
 from stilo.piece import Array, Piece
@@ -60,7 +61,7 @@ class Batch:
 
     def _pool(self, small: bool) -> workers.Pool:
         if self.cluster:
-            return workers.Cluster(self.cluster)
+            return Cluster(self.cluster)
         return workers.Pool() if small or self.jobs == 1 else workers.Cores(self.jobs)
 
     def map(
@@ -75,7 +76,7 @@ class Batch:
         self, work: Callable[[Entry], Any], entries: Sequence[Entry], failed: Callable[[Entry, str], Any], effort: float
     ) -> Iterable[Any]:
         """Like `map`, for pieces. Files are read here, and an error or a crash costs only the piece that caused it."""
-        return self._each(work, map(Entry.loaded, entries), len(entries), failed, effort)
+        return self._each(work, map(Entry.loaded, entries), len(entries), failed, effort, "Reading")
 
     def _each(
         self,
@@ -84,6 +85,7 @@ class Batch:
         count: int,
         failed: Callable[[Entry, str], Any],
         effort: float,
+        doing: str,
     ) -> Iterable[Any]:
         def crashed(entry: Entry) -> Any:
             return failed(entry, f"{entry.path}: the process that read it died, perhaps for lack of memory")
@@ -91,23 +93,23 @@ class Batch:
         results = workers.in_order(
             self._pool(count * effort < _WORTH_A_WORKER), partial(attempt, work, failed), items, crashed
         )
-        return self.progress(results, count, "Reading")
+        return self.progress(results, count, doing)
 
-    def compute(self, entries: Sequence[Entry], job: Job) -> Iterator[Extracted]:
+    def compute(self, entries: Sequence[Entry], job: Job, doing: str = "Reading") -> Iterator[Extracted]:
         """Only this process touches the cache, so a batch that is all cached starts no other."""
-        place, request = cache.folder(), cache.request(repr(job))
+        store, request = cache.Store(), cache.request(repr(job))
         keys: deque[str] = deque()
 
         def tasks() -> Iterator[Entry | workers.Ready]:
             for entry in map(Entry.loaded, entries):
                 key = cache.key(entry.data, f"{request} {entry.span}") if self.cache and entry.data else ""
-                stored = cache.get(place, key) if key else None
+                stored = store.get(key) if key else None
                 keys.append(key if stored is None else "")
                 yield entry if stored is None else workers.Ready(Extracted(stored))
 
-        for result in self._each(partial(_extract, job), tasks(), len(entries), _nothing, job.effort):
+        for result in self._each(partial(_extract, job), tasks(), len(entries), _nothing, job.effort, doing):
             if (key := keys.popleft()) and not result.error:
-                cache.put(place, key, result.values)
+                store.put(key, result.values)
             yield result
 
 

@@ -2,12 +2,15 @@
 
 import hashlib
 import io
+import logging
 import os
 import sqlite3
 import zlib
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import closing
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import diskcache
 import numpy as np
@@ -21,7 +24,8 @@ _COMPUTING = (
     "piece.py", "pitch.py", "instruments.py", "text.py", "formats/*.py", "analysis/*.py", "descriptors/*.py",
     "corpus/jobs.py", "corpus/entry.py", "corpus/renditions.py",
 )  # fmt: skip
-# The cache only saves time, so a batch goes on without it if it is full, locked or damaged.
+_PATIENCE = 2
+"""Seconds to wait for a lock."""
 _FAULTS = (OSError, sqlite3.Error, diskcache.Timeout)
 
 
@@ -39,7 +43,11 @@ def code_version(*patterns: str) -> bytes:
 
 @cache
 def _store(place: Path) -> diskcache.Cache:
-    return diskcache.Cache(place, timeout=2, size_limit=_SIZE_LIMIT, disk_min_file_size=2**40)
+    """DiskCache itself would wait a minute for a lock as it opens, so the lock is tried first."""
+    if (database := place / diskcache.core.DBNAME).exists():
+        with closing(sqlite3.connect(database, timeout=_PATIENCE)) as connection:
+            connection.execute("BEGIN EXCLUSIVE")
+    return diskcache.Cache(place, timeout=_PATIENCE, size_limit=_SIZE_LIMIT, disk_min_file_size=2**40)
 
 
 def request(description: str) -> str:
@@ -51,18 +59,30 @@ def key(content: bytes, asked: str) -> str:
     return hashlib.sha256(hashlib.sha256(content).digest() + asked.encode()).hexdigest()
 
 
-def get(place: Path, name: str) -> Array | None:
-    with suppress(*_FAULTS):
-        stored = _store(place).get(name, b"")
+class Store:
+    """The cache for one batch. It only saves time, so the batch goes on without it once it proves locked or damaged."""
+
+    def __init__(self) -> None:
+        self._place, self._usable = folder(), True
+
+    def _use(self, action: Callable[[diskcache.Cache], Any]) -> Any:
+        try:
+            return action(_store(self._place)) if self._usable else None
+        except _FAULTS as error:
+            self._usable = False
+            cause = "it is locked" if isinstance(error, diskcache.Timeout) else error
+            logging.getLogger("stilo").warning("Going on without the cache in %s: %s.", self._place, cause)
+            return None
+
+    def get(self, name: str) -> Array | None:
+        stored = self._use(lambda store: store.get(name)) or b""
         if len(stored) > 4 and stored[:4] == _checksum(stored[4:]):
             return np.load(io.BytesIO(stored[4:]), allow_pickle=False)
-    return None
+        return None
 
-
-def put(place: Path, name: str, values: Array) -> None:
-    np.save(buffer := io.BytesIO(), values, allow_pickle=False)
-    with suppress(*_FAULTS):
-        _store(place).set(name, _checksum(buffer.getvalue()) + buffer.getvalue())
+    def put(self, name: str, values: Array) -> None:
+        np.save(buffer := io.BytesIO(), values, allow_pickle=False)
+        self._use(lambda store: store.set(name, _checksum(buffer.getvalue()) + buffer.getvalue()))
 
 
 def _checksum(data: bytes) -> bytes:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from stilo import descriptors
-from stilo.corpus.sheets import column_key, number
+from stilo.corpus.numerals import number
+from stilo.corpus.sheets import column_key, same_spelling
 from stilo.descriptors.windows import Windowing
 from stilo.errors import UsageError, no_such
 from stilo.piece import Array
@@ -21,18 +22,20 @@ class LeftOut(NamedTuple):
     """The path and the error of each piece that could not be read."""
     unlabelled: int = 0
     """How many rows have an empty label."""
-    text_columns: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    """Remarks on the columns that are no features."""
 
     def failure_rows(self) -> list[Row]:
         return [{"path": path, "error": error} for path, error in self.failures]
 
     def remarks(self) -> list[str]:
-        remarks = []
-        if self.unlabelled:
-            remarks.append(f"Pieces left out for having no label: {self.unlabelled}.")
-        if self.text_columns:
-            remarks.append(f"Columns of text, which are no features: {', '.join(self.text_columns)}.")
-        return remarks
+        return [f"Pieces left out for having no label: {self.unlabelled}."] * bool(self.unlabelled) + list(self.columns)
+
+
+def label_columns(columns: dict[str, list[str]]) -> dict[str, Array]:
+    return {
+        name: np.array(cells if name == "path" else same_spelling(cells), dtype=str) for name, cells in columns.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Dataset:
     windowing: Windowing | None = None
     spans: Array | None = None
     """If the rows are windows: where each starts and ends in its file, in seconds."""
+    copies: Array | None = None
+    """If the notes were compared: a number for each row, the same for copies of one piece and for parts of it."""
 
     def __len__(self) -> int:
         return len(self.values)
@@ -78,9 +83,8 @@ class Dataset:
 
     def take(self, rows: Array) -> "Dataset":
         columns = {name: cells[rows] for name, cells in self.columns.items()}
-        return replace(
-            self, values=self.values[rows], columns=columns, spans=None if self.spans is None else self.spans[rows]
-        )
+        spans, copies = (None if known is None else known[rows] for known in (self.spans, self.copies))
+        return replace(self, values=self.values[rows], columns=columns, spans=spans, copies=copies)
 
     def with_features(self, names: Sequence[str]) -> "Dataset":
         place = {name: index for index, name in enumerate(self.names)}

@@ -3,24 +3,25 @@
 import logging
 import math
 import os
+import stat
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from stilo import formats
-from stilo.corpus.entry import WHOLE, Entry
+from stilo.corpus.entry import Entry
 from stilo.corpus.folders import in_archive, in_folder, labelled_by_subfolder
-from stilo.corpus.sheets import Sheet, number, read_sheet
-from stilo.errors import ReadError, UsageError, first_few
+from stilo.corpus.sheets import Sheet, read_sheet
+from stilo.errors import ReadError, StiloError, UsageError, first_few
 from stilo.extensions import FORMAT_NAMES
 from stilo.formats import abc_books
 from stilo.text import decode_lines
 
 TABLES = (".csv", ".tsv")
+_BOUNDS = ("start_s", "end_s")
 
 
 def is_path(source: Any) -> bool:
@@ -62,7 +63,7 @@ def _entries(source: Any, targets: Sequence[str], others: list[str]) -> Iterator
     name = os.fspath(source) if is_path(source) else f"<{type(source).__name__}>"
     try:
         if is_single(source):
-            yield from _by_tune(_entry(source))
+            yield from _by_tune(entry_at(source))
         elif is_folder(source):
             search = in_folder if Path(name).is_dir() else in_archive
             found = sorted(search(name, others), key=lambda entry: entry.path)
@@ -77,7 +78,7 @@ def _entries(source: Any, targets: Sequence[str], others: list[str]) -> Iterator
 
 
 def require_any(entries: Sequence[Entry]) -> None:
-    """Raise `ReadError` if not one of them exists. A mistyped path must not replace the results of an earlier run."""
+    """Raise `ReadError` if not one of them exists."""
     if entries and not any(entry.piece is not None or entry.data or os.path.lexists(entry.file) for entry in entries):
         raise ReadError(entries[0].error or f"{entries[0].path}: No such file or directory")
 
@@ -86,10 +87,10 @@ def single(source: Any) -> Entry:
     """The entry of one file or piece."""
     if not is_single(source):
         raise UsageError(f"{source}: give one piece here, not a folder, manifest or list")
-    return _entry(source)
+    return entry_at(source)
 
 
-def _entry(source: Any) -> Entry:
+def entry_at(source: Any) -> Entry:
     """A path may also be the name that results give to a member of an archive or to a tune."""
     if isinstance(source, Entry):
         return source
@@ -99,10 +100,14 @@ def _entry(source: Any) -> Entry:
     if os.path.lexists(name):
         return Entry(name)
     if (file := name.rpartition("#")[0]).lower().endswith(".abc"):
-        tunes = {entry.path: entry for entry in _by_tune(_entry(file), always=True)}
-        return (
-            tunes.get(name) or tunes.get(file) or Entry(name, error=f"{name}: its tunes are numbered 1 to {len(tunes)}")
-        )
+        book, number = entry_at(file), name.rpartition("#")[2]
+        try:
+            tunes = _tunes(book)
+        except ReadError as error:
+            return Entry(name, container=book.file, error=str(error))
+        if number.isdecimal() and 1 <= int(number[:9]) <= len(tunes):
+            return _tune(book, int(number), tunes)
+        return Entry(name, error=f"{name}: its tunes are numbered 1 to {len(tunes)}")
     archive = next((above for above in Path(name).parents if above.suffix.lower() == ".zip" and above.is_file()), None)
     return (
         Entry(name, container=str(archive), member=Path(name).relative_to(archive).as_posix())
@@ -111,19 +116,49 @@ def _entry(source: Any) -> Entry:
     )
 
 
-def _by_tune(entry: Entry, *, always: bool = False) -> list[Entry]:
-    if not entry.path.lower().endswith(".abc"):
+def _by_tune(entry: Entry) -> list[Entry]:
+    if not entry.path.lower().endswith(".abc") or entry.error:
         return [entry]
     try:
-        tunes = abc_books.tunes(decode_lines(entry.load() or b""))
+        tunes = _tunes(entry)
     except ReadError as error:
         return [replace(entry, error=str(error))]
-    if len(tunes) == 1 and not always:
-        return [entry]
-    return [
-        replace(entry, path=f"{entry.path}#{n}", container=entry.file, data=tune.encode())
-        for n, tune in enumerate(tunes, 1)
-    ]
+    return [entry] if len(tunes) == 1 else [_tune(entry, number, tunes) for number in range(1, len(tunes) + 1)]
+
+
+def _tune(book: Entry, number: int, tunes: list[bytes]) -> Entry:
+    return replace(book, path=f"{book.path}#{number}", container=book.file, data=tunes[number - 1])
+
+
+def _tunes(book: Entry) -> list[bytes]:
+    try:
+        status = Path(book.file).stat()
+    except (OSError, ValueError):
+        status = None
+    if status is None or book.data is not None or not stat.S_ISREG(status.st_mode):
+        return _split(book)
+    return _remembered(book.path, book.container, book.member, (status.st_ino, status.st_ctime_ns, status.st_size))
+
+
+@lru_cache(maxsize=32)
+def _remembered(path: str, container: str, member: str, state: tuple[int, ...]) -> list[bytes]:
+    """A manifest may name a thousand tunes of one book, which is then split only once."""
+    return _split(Entry(path, container=container, member=member))
+
+
+def _split(book: Entry) -> list[bytes]:
+    return [tune.encode() for tune in abc_books.tunes(decode_lines(book.load() or b""))]
+
+
+def paths_named(source: str | os.PathLike[str]) -> list[str]:
+    """The path itself, or those that a manifest lists."""
+    if is_single(source) or is_folder(source):
+        return [os.fspath(source)]
+    try:
+        sheet = read_sheet(Path(source))
+        return [_locate(Path(source).parent, name) for name in sheet.column("path") if name]
+    except StiloError:
+        return []
 
 
 def in_manifest(sheet: Sheet) -> list[Entry]:
@@ -134,30 +169,36 @@ def in_manifest(sheet: Sheet) -> list[Entry]:
     if not len(sheet):
         raise ReadError(f"{sheet.source}: the manifest lists no file")
     others = {name: cells for name, cells in sheet.columns.items() if name != sheet.find("path")}
-    others = {
-        next((n for n in ("start_s", "end_s") if sheet.find(n) == name), name): cells for name, cells in others.items()
-    }
-    bounds = [sheet.column(name) if sheet.find(name) else [""] * len(sheet) for name in ("start_s", "end_s")]
+    others = {next((n for n in _BOUNDS if sheet.find(n) == name), name): cells for name, cells in others.items()}
     entries = []
-    for row, (line, name, start, end) in enumerate(zip(sheet.lines, sheet.column("path"), *bounds, strict=True)):
-        span, fault = _span(start, end), ""
-        if not name:
-            fault = "the path is empty"
-        elif span is None:
-            fault = f"start_s and end_s must be seconds, in that order, not {start!r} and {end!r}"
-        entry = _entry(_locate(Path(sheet.source).parent, name)) if name else Entry("")
+    for row, (line, name) in enumerate(zip(sheet.lines, sheet.column("path"), strict=True)):
+        entry = entry_at(_locate(Path(sheet.source).parent, name)) if name else Entry("")
         labels = {column: cells[row] for column, cells in others.items()}
-        error = f"{sheet.source}: line {line}: {fault}" if fault else entry.error
-        entries += _by_tune(replace(entry, span=span or WHOLE, labels=labels, error=error))
+        try:
+            if not name:
+                raise ReadError(f"{sheet.source}: line {line}: the path is empty")
+            entry = replace(entry, span=_span(sheet, row))
+            # From here on, no table tells what a comma means.
+            bounds = zip(_BOUNDS, entry.span, strict=True)
+            labels |= {bound: repr(at).removesuffix(".0") for bound, at in bounds if labels.get(bound)}
+        except ReadError as error:
+            entry = replace(entry, error=str(error))
+        entries += _by_tune(replace(entry, labels=labels))
     return entries
 
 
-def _span(start: str, end: str) -> tuple[float, float] | None:
+def _span(sheet: Sheet, row: int) -> tuple[float, float]:
     try:
-        first, last = np.nan_to_num(number(start), nan=0), np.nan_to_num(number(end), nan=math.inf, posinf=math.inf)
+        start, end = (sheet.number(name, row) if sheet.find(name) else math.nan for name in _BOUNDS)
     except ValueError:
-        return None
-    return (float(first), float(last)) if 0 <= first < last else None
+        start = end = -1
+    first, last = 0.0 if math.isnan(start) else start, math.inf if math.isnan(end) else end
+    if not 0 <= first < last:
+        given = " and ".join(repr(sheet.column(name)[row] if sheet.find(name) else "") for name in _BOUNDS)
+        raise ReadError(
+            f"{sheet.source}: line {sheet.lines[row]}: start_s and end_s must be seconds, in that order, not {given}"
+        )
+    return first, last
 
 
 def _locate(folder: Path, name: str) -> str:

@@ -57,14 +57,27 @@ def in_folder(folder: str, others: list[str]) -> Iterator[Entry]:
 
 
 def labelled_by_subfolder(entries: list[Entry], folder: Path, targets: Sequence[str]) -> list[Entry]:
-    """The first subfolder is the label. A folder within that holds the movements or performances of one work."""
+    """The first subfolder is the label. A folder within that holds the movements or performances of one work.
+
+    An archive, like a book of tunes, is only a way to keep many pieces, and makes no work of them.
+    """
     found = []
+    tops: dict[str, set[str]] = {}
+    for entry in entries:
+        tops.setdefault(entry.container, set()).add(entry.member.partition("/")[0])
     for entry in entries:
         if entry.error and Path(entry.path) == folder:
             raise ReadError(entry.error)
         *above, name = Path(entry.path).relative_to(folder).parts
-        work = "/".join(above[1:]) or "/".join([*above, Path(name).stem])
-        found.append(replace(entry, labels={"work": work} | dict.fromkeys(targets, above[0] if above else "")))
+        inner = above[1:]
+        if entry.member and Path(entry.container) != folder:
+            # Zipping a folder puts all that it holds into one folder of its name.
+            depth = len(Path(entry.container).relative_to(folder).parts)
+            inner = above[1 : depth - 1] + above[depth + (len(tops[entry.container]) == 1) :]
+        is_tune = entry.data is not None
+        work = "/".join(inner) if inner and not is_tune else "/".join([*above, name if is_tune else Path(name).stem])
+        label = above[0].removesuffix(".zip") if above else ""
+        found.append(replace(entry, labels={"work": work} | dict.fromkeys(targets, label)))
     if not any(entry.labels[targets[0]] for entry in found):
         raise UsageError(f"{folder} has no subfolders with music in them; give each label a subfolder of its own")
     return found

@@ -6,14 +6,18 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
+from stilo.corpus import numerals
 from stilo.errors import ReadError, UsageError, no_such
 from stilo.formats import load
+from stilo.piece import Array
 from stilo.text import decode
 
 TABLE_BYTES = 2**31
-AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _SEPARATORS = ",;\t|"
 _FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
 
@@ -43,6 +47,10 @@ class Sheet:
     columns: dict[str, list[str]]
     lines: list[int]
     """Where each row stands in its file."""
+    separator: str = ""
+    """Empty for the formats that always have decimal points."""
+    remarks: tuple[str, ...] = ()
+    """On what the file has beside its columns."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -52,21 +60,70 @@ class Sheet:
         alike = (column for column in self.columns if column_key(column) == column_key(name))
         return name if name in self.columns else next(alike, None)
 
-    @cached_property
-    def decimal_commas(self) -> bool:
-        """Whether some number shows that a comma is the decimal mark, as 1,234 alone does not."""
-        cells = (cell for column in self.columns.values() for cell in column if "," in cell)
-        return any(re.fullmatch(r"[-+]?\d*,\d+", cell) and not AMBIGUOUS.fullmatch(cell) for cell in cells)
-
     def column(self, name: str) -> list[str]:
         if (found := self.find(name)) is None:
             raise UsageError(f"{self.source}: {no_such('column', name, self.columns)}")
         return self.columns[found]
 
+    @cached_property
+    def _marks(self) -> dict[str | None, set[str]]:
+        """The decimal marks that each column shows, and under None those of the whole table, as they are needed."""
+        return {}
+
+    def _decimal_marks(self, name: str) -> set[str]:
+        if name not in self._marks:
+            self._marks[name] = numerals.decimal_marks(self.column(name))
+        if not self._marks[name] and None not in self._marks:
+            self._marks[None] = numerals.decimal_marks(chain.from_iterable(self.columns.values()))
+        return self._marks[name] or self._marks[None]
+
+    def number(self, name: str, row: int) -> float:
+        """Whether 1.081 is about 1 or about 1000 is told by the rest of its column, or else of the table."""
+        cell = self.column(name)[row]
+        if not numerals.is_ambiguous(cell) or (cell[-4] == "." and not self.separator):
+            return numerals.number(cell)
+        # Spreadsheets part their cells with semicolons mostly where the comma is the decimal mark.
+        marks = self._decimal_marks(name) or ({"."} if cell[-4] == "." and self.separator != ";" else set())
+        if len(marks) != 1:
+            raise ReadError(
+                f"{self.source}: line {self.lines[row]}: {cell!r} in {name} may be {cell[:-4]}{cell[-3:]} or "
+                f"{cell[:-4]}.{cell[-3:]}; save the table with commas between cells, decimal points and no "
+                "thousands separator"
+            )
+        return numerals.number(cell, *marks)
+
+    def has_numbers(self, name: str) -> bool:
+        return self._parsed(name) is not None
+
+    def _parsed(self, name: str) -> tuple[Array, list[int]] | None:
+        """The values, and the rows that are no numbers. None if those are the most."""
+        cells = self.column(name)
+        values, words = np.full(len(cells), np.nan), []
+        for row, cell in enumerate(cells):
+            try:
+                values[row] = numerals.number(cell)
+            except ValueError:
+                words.append(row)
+        return None if len(words) > np.isfinite(values).sum() else (values, words)
+
+    def numbers(self, name: str) -> Array | None:
+        """The column's numbers, or None if it is text. A few words among numbers are a mistake, and are pointed out."""
+        if (parsed := self._parsed(name)) is None:
+            return None
+        (values, words), cells = parsed, self.column(name)
+        for row in words or np.flatnonzero(np.isinf(values)).tolist():
+            raise ReadError(f"{self.source}: line {self.lines[row]}: {cells[row]!r} in {name} is not a number")
+        for row in [row for row, cell in enumerate(cells) if 4 < len(cell) < 9 and numerals.is_ambiguous(cell)]:
+            values[row] = self.number(name, row)
+        return values
+
 
 def read_sheet(path: Path) -> Sheet:
+    return parse_sheet(decode(load(path, TABLE_BYTES)), path)
+
+
+def parse_sheet(text: str, path: Path) -> Sheet:
     """The header is the first row with a `path` cell, or else the first that is as wide as most rows."""
-    text = decode(load(path, TABLE_BYTES))
     try:
         separator = max(_SEPARATORS, key=lambda candidate: _header(_rows(text[:200_000], candidate))[0])
         rows = _rows(text, separator, strict=True)
@@ -90,7 +147,9 @@ def read_sheet(path: Path) -> Sheet:
         for index, name in enumerate(header)
         if name
     }
-    return Sheet(str(path), columns, [line for line, _ in body])
+    nameless = [str(n) for n, name in enumerate(header, 1) if not name and any(any(c[n - 1 : n]) for _, c in body)]
+    remarks = (f"Columns without a name, which are not used: number {', '.join(nameless)}.",) * bool(nameless)
+    return Sheet(str(path), columns, [line for line, _ in body], separator, remarks)
 
 
 def _rows(text: str, separator: str, *, strict: bool = False) -> list[tuple[int, list[str]]]:
@@ -108,13 +167,6 @@ def _header(rows: list[tuple[int, list[str]]]) -> tuple[tuple[bool, float, int],
     filled = [sum(map(bool, cells)) for _, cells in rows[:30]]
     start = filled.index(max(filled)) if named is None else named
     return (named is not None, (width > 1) * count / len(rows), filled[start]), start
-
-
-def number(cell: str) -> float:
-    """A cell's number, with a decimal point or comma. An empty cell is NaN; any other text a `ValueError`."""
-    if cell.casefold() in ("", "?", "na", "n/a", "#n/a", "null"):
-        return float("nan")
-    return float({"true": "1", "false": "0"}.get(cell.casefold(), cell.replace(",", ".")))
 
 
 def same_spelling(labels: list[str]) -> list[str]:

@@ -6,19 +6,21 @@ import json
 import os
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from stilo.corpus import arff
-from stilo.corpus.sheets import TABLE_BYTES, Sheet, as_text, read_sheet
+from stilo.corpus.sheets import TABLE_BYTES, Sheet, as_text, parse_sheet, read_sheet
 from stilo.corpus.spool import spooled
 from stilo.errors import ReadError, needs_extra
 from stilo.formats import load
 from stilo.rows import Row, plain
-from stilo.text import decode
+from stilo.text import decode, decode_lines
 
 FORMATS = ("csv", "tsv", "json", "parquet", "arff", "xml")
+_OPENING = 2**21
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -95,16 +97,27 @@ def read_table(source: Any) -> Sheet:
         return read_sheet(path)
     data = load(path, TABLE_BYTES)
     try:
-        return _sheet(str(path), _records(data, table_format))
+        if table_format != "arff":
+            return _sheet(str(path), _records(data, table_format))
+        records, weighted = arff.records(decode_lines(data))
+        return replace(_sheet(str(path), records), remarks=("The weights of the rows are not used.",) * weighted)
     except (ReadError, ValueError, OSError, RecursionError) as error:
         raise ReadError(f"{path}: not a readable table: {error}") from None
+
+
+def opening_of(path: Path) -> Sheet:
+    """Enough of a table to tell what it is. Raises `ReadError` for a large one that cannot be read in part."""
+    if path.stat().st_size <= _OPENING:
+        return read_table(path)
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        raise ReadError(f"{path}: too large to look into")
+    with path.open("rb") as file:
+        return parse_sheet(decode(file.read(_OPENING)).rpartition("\n")[0], path)
 
 
 def _records(data: bytes, table_format: str) -> Any:
     if table_format == "json":
         return json.loads(data)
-    if table_format == "arff":
-        return arff.records(decode(data))
     if table_format == "xml":
         from stilo.formats.xml_files import parse
 

@@ -68,7 +68,8 @@ def cross_validate(dataset: Dataset, target: str, learner: Learner, protocol: Pr
         single = splits.lone(labels, splits.groups(dataset, protocol.column(dataset)))
         if protocol.column(dataset) != BLOCK and single.any():
             remarks.append(
-                f"Tested on other blocks of their only recording or work: {', '.join(np.unique(labels[single]))}."
+                "Tested on other recordings, or other blocks, of their only recording or work: "
+                f"{', '.join(np.unique(labels[single]))}."
             )
     return Evaluation(
         target,

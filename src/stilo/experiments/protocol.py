@@ -18,7 +18,7 @@ class Protocol:
     folds: int = 5
     repeats: int = 1
     group: str | None = None
-    """The column whose values stay on one side. By default `work`, where there is one."""
+    """The column whose values stay on one side. By default `work`, which the notes tell too."""
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -26,18 +26,17 @@ class Protocol:
             raise UsageError("there must be at least 2 folds and 1 repeat")
 
     def column(self, dataset: Dataset) -> str | None:
-        """Windows are never ungrouped: without a work, they stay with their file, and without that with their block."""
+        """Windows are never ungrouped: at the least they stay with their block."""
         windows = dataset.spans is not None
         if self.group == UNGROUPED or (self.group == BLOCK and windows):
             return BLOCK if windows else None
         if self.group is not None and not dataset.has(self.group):
             raise UsageError(no_such("column", self.group, dataset.columns))
-        return self.group or ("work" if dataset.has("work") else "path" if windows else None)
+        return self.group or ("work" if dataset.has("work") or dataset.copies is not None or windows else None)
 
     def groups(self, dataset: Dataset, labels: Array) -> Array:
-        """A label with one recording can only be tested on other blocks of it."""
-        groups = splits.groups(dataset, self.column(dataset))
-        return splits.with_blocks(dataset, groups, splits.lone(labels, groups) | (self.column(dataset) == BLOCK))
+        column = self.column(dataset)
+        return splits.testable(dataset, labels, splits.groups(dataset, column), by_block=column == BLOCK)
 
     def splits(self, dataset: Dataset, labels: Array) -> list[Split]:
         groups = self.groups(dataset, labels)

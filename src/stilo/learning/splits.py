@@ -1,9 +1,10 @@
 """Folds that keep every work on one side."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from stilo.corpus.copies import components
 from stilo.corpus.dataset import Dataset
 from stilo.piece import Array
 
@@ -14,38 +15,34 @@ class Split(NamedTuple):
 
 
 def groups(dataset: Dataset, column: str | None = "work") -> Array:
-    """A number for each piece's group. A piece with no value stands alone, but for any exact copies of it.
+    """A number for each piece's group: those with one value in the column, the copies of a piece, and its excerpts.
 
-    The windows of one file are one group.
+    Without a column, only exact copies and the windows of one file stay together.
     """
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    count = len(dataset)
-    rows = np.arange(count)
-    first: dict[bytes | str, int] = {}
     # Equal rows of a general table may be a coincidence, but equal features of pieces are not.
-    links = [
-        (row, first.setdefault(values.tobytes(), row)) for row, values in enumerate(dataset.table) if dataset.musical
-    ]
+    keys: list[list[Any]] = [[values.tobytes() for values in dataset.table]] if dataset.musical else []
     if column is not None and dataset.has(column):
-        links += [
-            (row, first.setdefault(name, row)) for row, name in enumerate(dataset.column(column).tolist()) if name
-        ]
-    if dataset.spans is not None:
-        links += [(row, first.setdefault(f"\0{path}", row)) for row, path in enumerate(dataset.column("path").tolist())]
-    left, right = np.array([*zip(rows, rows, strict=True), *links]).T
-    return connected_components(coo_array((np.ones(len(left)), (left, right)), (count, count)), directed=False)[1]
+        keys.append([name or row for row, name in enumerate(dataset.column(column).tolist())])
+    if column is not None and dataset.copies is not None:
+        keys.append(dataset.copies.tolist())
+    if column is not None or dataset.spans is not None:
+        keys.append(dataset.column("path").tolist())
+    links = []
+    for kind in keys:
+        first: dict[Any, int] = {}
+        links += [(row, first.setdefault(key, row)) for row, key in enumerate(kind)]
+    return components(len(dataset), links)
 
 
-def with_blocks(dataset: Dataset, group: Array, cut: Array) -> Array:
-    """The groups, with the windows that are marked `cut` grouped instead by the 10-second block that they start in."""
+def testable(dataset: Dataset, labels: Array, group: Array, *, by_block: bool = False) -> Array:
+    """The groups of windows, cut where a label has only one: into its recordings, or else into 10-second blocks."""
     if dataset.spans is None:
         return group
     file = np.unique(dataset.column("path"), return_inverse=True)[1]
-    keys = np.where(
-        cut[:, None], np.column_stack((file, dataset.blocks)), np.column_stack((group, np.full(len(group), -1)))
-    )
+    finer = file + group.max() + 1
+    group = np.where(lone(labels, group), finer, group)
+    cut = lone(labels, group) | by_block
+    keys = np.column_stack((np.where(cut, finer, group), np.where(cut, dataset.blocks, -1)))
     return np.unique(keys, axis=0, return_inverse=True)[1].ravel()
 
 

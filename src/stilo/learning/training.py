@@ -117,7 +117,7 @@ def train(dataset: Dataset, recipe: Recipe, batch: Batch | None = None) -> Model
 def _trials(dataset: Dataset, labels: Array, seed: int) -> list[splits.Split]:
     """Leave out works; collections, if there are enough; and whole labels, if the model can answer `other`."""
     works, sources = splits.groups(dataset), _sources(dataset)
-    works = splits.with_blocks(dataset, works, splits.lone(labels, works))
+    works = splits.testable(dataset, labels, works)
     trials = splits.split(labels, works, works, _WORK_FOLDS, seed)
     if len(set(sources)) >= _SOURCE_FOLDS:
         trials += splits.split(labels, sources, works, _SOURCE_FOLDS, seed)

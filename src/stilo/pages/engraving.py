@@ -37,7 +37,7 @@ def _reciprocal(quarters: Fraction) -> str:
 
 
 def reduction(piece: Piece) -> str:
-    """Kern for the first bars of music that has no notation of its own: each attack as a chord, parted at middle C."""
+    """Kern for the first bars of a file that Verovio cannot read: each attack as a chord, parted at middle C."""
     analysis = Analysis(piece)
     score, slices, key = analysis.score, analysis.slices, analysis.key
     altered = key_signature(sharps := key.fifths - 3 * key.minor)
@@ -77,7 +77,7 @@ def reduction(piece: Piece) -> str:
 
 def engrave(data: bytes, piece: Piece) -> bytes:
     """SVG. Verovio runs in a process of its own, so that a file that crashes or stalls it costs only its picture."""
-    if piece.header["format"] in ("midi", "gabc"):
+    if piece.header["format"] in ("midi", "gabc", "musescore"):
         text = reduction(piece)
     else:
         from stilo.formats.xml_files import unpack

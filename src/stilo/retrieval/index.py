@@ -91,7 +91,8 @@ def opened(path: Path, *, create: bool = False) -> Iterator[Index]:
     try:
         with closing(sqlite3.connect(path, timeout=60)) as connection:
             connection.execute("PRAGMA foreign_keys = ON")
-            if create and not path.stat().st_size:
+            # Reading first undoes whatever a run that was killed had half written.
+            if create and not connection.execute("PRAGMA page_count").fetchone()[0] and not path.stat().st_size:
                 _lay_out(connection)
             application, version = (
                 connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")

@@ -1,6 +1,10 @@
 """Bringing an index up to date with the files on disk."""
 
-from collections.abc import Iterator, Sequence
+import logging
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -12,42 +16,73 @@ from stilo.rows import Row
 
 COLUMNS = ("path", "action", "error")
 _PER_TRANSACTION = 32
+_EXCERPT = re.compile(r"@[\d.e+-]+-([\d.e+-]+|inf)s$")
 
 
 def name_of(entry: Entry) -> str:
     """The same from any working directory, and different for each excerpt of one file."""
-    return str(Path(entry.path).resolve()) + ("" if entry.span == WHOLE else "@{:g}-{:g}s".format(*entry.span))
+    return os.path.realpath(entry.path) + ("" if entry.span == WHOLE else "@{:g}-{:g}s".format(*entry.span))
 
 
-def update(index: Index, entries: list[Entry], roots: Sequence[Path], batch: Batch) -> Iterator[Row]:
+def _gone(
+    known: dict[str, tuple[str, bytes]], named: dict[str, Entry], digests: dict[str, bytes], asked: Iterable[str]
+) -> list[str]:
+    """The pieces that this run was asked about, and can see to be no longer there.
+
+    A folder without any piece shows nothing, since that is also how the mount point of an unplugged disk looks.
+    """
+    roots = set(map(os.path.realpath, asked))
+    present = {_EXCERPT.sub("", name) for name in named if digests[name]}
+    opened = {os.path.realpath(entry.file) for name, entry in named.items() if digests[name]}
+    failed = {_EXCERPT.sub("", name) for name in named if not digests[name]}
+    inhabited = {folder for file in opened for folder in Path(file).parents}
+    moved = {digests[name] for name in named if name not in known}
+    gone, unseen = [], Counter[Path]()
+    for name, (file, digest) in known.items():
+        piece = _EXCERPT.sub("", name)
+        holders = (piece, piece.rpartition("#")[0], *map(str, Path(piece).parents))
+        if piece in present or roots.isdisjoint(holders):
+            continue
+        if os.path.lexists(file):  # An archive or a book of tunes may have lost it.
+            gone += [name] * (file in opened and failed.isdisjoint(holders))
+        elif (folder := next(filter(os.path.lexists, Path(file).parents), Path())) in inhabited or digest in moved:
+            gone.append(name)
+        else:
+            unseen[folder] += 1
+    for folder, count in unseen.items():
+        logging.getLogger("stilo").warning(
+            "%s shows no music, as if a disk were not plugged in, so its %d pieces stay in the index.", folder, count
+        )
+    return gone
+
+
+def update(index: Index, entries: list[Entry], asked: Iterable[str], batch: Batch) -> Iterator[Row]:
     """A row for each piece that was added, updated or removed, or that failed.
 
-    A piece is removed only if it lay under one of the `roots`, so that a disk that is not plugged in costs nothing.
+    `asked` has the files and folders that were named, or listed in a manifest. No piece outside them is removed.
     """
     known, named = index.contents(), {name_of(entry): entry for entry in entries}
-    visited = {str(Path(entry.file).resolve()) for entry in entries if entry.span == WHOLE}
-    gone = [
-        name
-        for name, (file, _) in known.items()
-        if name not in named
-        and (file in visited or (not Path(file).exists() and any(map(Path(file).is_relative_to, roots))))
-    ]
+    digests = {name: entry.digest() for name, entry in named.items()}
+    gone = dict.fromkeys(_gone(known, named, digests, asked))
     with index.connection:
         for name in gone:
             index.remove(name)
-    yield from ({"path": name, "action": "removed"} for name in gone)
+    yield from ({"path": name, "action": "removed"} for name in gone if name not in named)
 
-    digests = {name: entry.digest() for name, entry in named.items()}
     pending = [name for name in named if name not in known or known[name][1] != digests[name]]
     results = zip(pending, batch.compute([named[name] for name in pending], Identity(index.names)), strict=True)
     while done := list(islice(results, _PER_TRANSACTION)):
+        rows: list[Row] = []
         with index.connection:
             for name, (values, error) in done:
-                if error:
-                    index.remove(name)
-                else:
-                    file, width = str(Path(named[name].file).resolve()), len(index.names)
+                action = None
+                if not error:
+                    file, width = os.path.realpath(named[name].file), len(index.names)
                     index.put(name, file, digests[name], values[:width], values[width:])
-        for name, (_, error) in done:
-            action = ("removed" if error else "updated") if name in known else (None if error else "added")
-            yield {"path": name, "action": action, "error": error or None}
+                    action = "updated" if name in known else "added"
+                # A file that has turned into something else is gone. One that does not open may be out of reach.
+                elif name in known and (digests[name] or name in gone):
+                    index.remove(name)
+                    action = "removed"
+                rows.append({"path": name, "action": action, "error": error or None})
+        yield from rows

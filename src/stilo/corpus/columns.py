@@ -1,0 +1,140 @@
+"""A dataset from a table of numbers. Each column is a feature, has another use, or is named in a remark."""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from stilo import descriptors
+from stilo.corpus.dataset import Dataset, LeftOut, label_columns
+from stilo.corpus.sheets import Sheet, column_key
+from stilo.descriptors.windows import WINDOW_FEATURES
+from stilo.errors import ReadError, UsageError, first_few
+from stilo.extensions import EXTENSIONS
+from stilo.piece import Array
+
+EVERY_COLUMN = "columns"
+"""In place of a feature set: whatever numbers the table has."""
+ROLES = ("path", "work", "source", "start_s", "end_s")
+"""Columns that say what a row is, and so are never features."""
+MANY = 10
+
+_IDENTIFIER = re.compile(r"(.* )?(id|idx|index|row|nr|no\.?|#)|.*[a-z]I[Dd]|unnamed: \d+|(row|serial) number")
+_TELLING_RUN = 8
+"""Fewer whole numbers may follow one another by chance."""
+
+
+def measured(sheet: Sheet) -> list[str]:
+    """The columns that are named as Stilo's features."""
+    return [name for name in sheet.columns if name in descriptors.CATALOGUE]
+
+
+def is_manifest(sheet: Sheet) -> bool:
+    """A table with a `path` column is a manifest, unless it has ten of Stilo's features, or one beside `error`."""
+    return sheet.find("path") is not None and len(measured(sheet)) < (1 if "error" in sheet.columns else MANY)
+
+
+def from_table(
+    sheet: Sheet,
+    targets: Sequence[str],
+    labels: Collection[str],
+    names: Sequence[str] | None,
+    asked_set: str | None,
+    default_set: str,
+    *,
+    learning: bool,
+) -> Dataset:
+    """The labelled rows. The features are `names`, or else as `_chosen` says. The columns in `labels` are none."""
+    ours = bool(measured(sheet)) and not is_manifest(sheet) and sheet.find("path") is not None
+    windows = ours and all(map(sheet.find, ("start", "end"))) and any(name in WINDOW_FEATURES for name in sheet.columns)
+    roles = {*map(column_key, (*targets, *labels, *ROLES, *["error"] * ours, *["start", "end"] * windows))}
+    candidates = [name for name in sheet.columns if column_key(name) not in roles]
+    wanted = set(names or _chosen(candidates, asked_set, default_set))
+    numeric = {name: sheet.numbers(name) for name in candidates if name in wanted}
+    features = {name: values for name, values in numeric.items() if values is not None}
+    _refuse_misnamed_manifest(sheet, features)
+    numbering = [name for name, values in features.items() if not names and _numbers_the_rows(name, values, learning)]
+    features = {name: values for name, values in features.items() if name not in numbering}
+    if not (features or names):
+        raise ReadError(f"{sheet.source}: no column of numbers to learn from, and no path column to read pieces from")
+
+    errors = sheet.column("error") if ours and sheet.find("error") else [""] * len(sheet)
+    paths = sheet.column("path") if sheet.find("path") else [f"line {line}" for line in sheet.lines]
+    labelled = np.array([any(cells) for cells in zip(*map(sheet.column, targets), strict=True)], dtype=bool)
+    failures = [(path, error) for path, error, counts in zip(paths, errors, labelled, strict=True) if error and counts]
+    unused = [name for name in candidates if name not in wanted]
+    remarks = {
+        "Columns of text, which are no features: {}.": [name for name in numeric if numeric[name] is None],
+        "Columns that only number the rows, which are no features: {}.": numbering,
+        f"Columns beside Stilo's features, not used unless --set is {EVERY_COLUMN}: {{}}.": [
+            name for name in unused if name not in descriptors.CATALOGUE
+        ],
+    }
+    said = [remark.format(", ".join(found)) for remark, found in remarks.items() if found]
+    if spare := [name for name in unused if name in descriptors.CATALOGUE]:
+        said.append(f"Features of the table outside the set, not used: {len(spare)} ({first_few(spare, 3)}).")
+    text = {name: sheet.columns[name] for name in sheet.columns if name not in features and name not in spare}
+    text = {"path": paths} | {name: cells for name, cells in text.items() if column_key(name) != "path"}
+    dataset = Dataset(
+        tuple(features),
+        np.column_stack([np.zeros((len(sheet), 0)), *features.values()])[:, None],
+        label_columns(text),
+        LeftOut(tuple(failures), int((~labelled).sum()), (*said, *sheet.remarks)),
+        spans=np.column_stack([sheet.numbers(name) for name in ("start", "end")]) if windows else None,  # type: ignore[misc]
+    )
+    usable = labelled & np.array([not error for error in errors], dtype=bool)
+    if windows and sheet.find("note_count"):
+        usable &= sheet.numbers("note_count") != 0
+    return (dataset.with_features(names) if names else dataset).take(usable)
+
+
+def _chosen(columns: list[str], asked: str | None, default: str) -> Sequence[str]:
+    """The set that is asked for, or the default one; else Stilo's features if it has many; else every column.
+
+    A set grows with each release, so a table that has most of its features counts as having it. Beside Stilo's
+    features, other numbers are mostly labels that came along from a manifest, such as a year.
+    """
+    if asked == EVERY_COLUMN:
+        return columns
+    members, there = descriptors.names(asked or default), set(columns)
+    if 2 * len(present := [name for name in members if name in there]) > len(members):
+        return present
+    if asked:
+        raise UsageError(f"the table has only {len(present)} of the {len(members)} features of the set {asked}")
+    known = [name for name in columns if name in descriptors.CATALOGUE]
+    return known if len(known) >= MANY else columns
+
+
+def _numbers_the_rows(name: str, values: Array, learning: bool) -> bool:
+    """By its name, or, for `learning`, by counting up. In a table sorted by label, it would give the label away."""
+    if name in descriptors.CATALOGUE or not (np.isnan(values) | (values == np.rint(values))).all():
+        return False
+    if _IDENTIFIER.fullmatch(column_key(name)) or _IDENTIFIER.fullmatch(name):
+        return True
+    steps, ordered = np.diff(values), np.diff(np.sort(values))
+    rising = (steps > 0).all() or (steps < 0).all()
+    return (
+        learning
+        and len(values) >= _TELLING_RUN
+        and bool((ordered == 1).all() or (rising and (np.median(ordered) == 1 or np.ptp(ordered) == 0)))
+    )
+
+
+def music_columns(sheet: Sheet) -> list[str]:
+    """Those in which most cells name a score or a MIDI file."""
+    return [
+        name
+        for name, cells in sheet.columns.items()
+        if 2 * sum(Path(cell).suffix.lower() in EXTENSIONS for cell in cells[:100]) > len(cells[:100])
+    ]
+
+
+def _refuse_misnamed_manifest(sheet: Sheet, features: Collection[str]) -> None:
+    """A list of files with a year or two beside them must not pass for a table of features."""
+    if len(features) < MANY and not sheet.find("path"):
+        for name in music_columns(sheet):
+            otherwise = f", or remove it to learn from {', '.join(features)} alone" * bool(features)
+            raise ReadError(
+                f"{sheet.source}: the column {name!r} lists music; name it path to have that read{otherwise}"
+            )
