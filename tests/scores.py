@@ -100,3 +100,23 @@ def waltz(bars=16, start=0):
         notes += [(at, 1, bass), *((at + beat, 1, key) for beat in (1, 2) for key in chord)]
         notes += [(at, 2, generator.choice(chord) + 12), (at + 2, 1, generator.choice(chord) + 24)]
     return notes
+
+
+def musescore(*staves, version="3.02", parts=None, extra=""):
+    """Each staff is a list of measures, and each measure the XML inside it. By default a staff is a part."""
+    parts = parts or "".join(f'<Part><Staff id="{n}"/></Part>' for n in range(1, len(staves) + 1))
+    music = "".join(
+        "<Staff>" + "".join(m if m.startswith("<Measure ") else f"<Measure>{m}</Measure>" for m in staff) + "</Staff>"
+        for staff in staves
+    )
+    return f'<museScore version="{version}"><Score>{extra}{parts}{music}</Score></museScore>'.encode()
+
+
+def chord(*keys, value="quarter", extra="", inside=""):
+    """Of MuseScore. `inside` goes into each of its notes."""
+    notes = "".join(f"<Note>{inside}<pitch>{key}</pitch></Note>" for key in keys)
+    return f"<Chord>{extra}<durationType>{value}</durationType>{notes}</Chord>"
+
+
+def voice(*events):
+    return f"<voice>{''.join(events)}</voice>"

@@ -78,11 +78,6 @@ def test_sort_counts_what_it_did(run, examples, tmp_path):
     assert run(*command)[1].endswith("Already there: 2.\nTo sort the same files another way, name another folder.\n")
 
 
-def test_a_musescore_file_is_told_what_to_do(run, tmp_path):
-    (path := tmp_path / "a.mscx").write_text('<?xml version="1.0"?><museScore version="4.20"/>')
-    assert "export it from MuseScore as MusicXML" in run("notes", path)[2]
-
-
 def test_features(run, examples):
     listed = rows(run("features", "--list", "--set", "frederico", "--format", "csv")[1])
     table = json.loads(run("features", examples, "--set", "frederico", "--format", "json")[1])

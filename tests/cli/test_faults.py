@@ -1,6 +1,7 @@
 """Things going wrong around a run."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -26,11 +27,11 @@ def long_batch(examples):
 
 
 @posix
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interruption_leaves_the_old_output_and_no_traceback(long_batch, tmp_path, how):
     (out := tmp_path / "out.csv").write_text("old")
-    # A shell's background job ignores SIGINT, and would pass that on.
-    own = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    # A shell's background job ignores SIGINT, and nohup SIGHUP, and each would pass that on.
+    own = {"start_new_session": True, "preexec_fn": lambda: signal.signal(how, signal.SIG_DFL)}
     with subprocess.Popen([*long_batch, "-o", out], stderr=subprocess.PIPE, **own) as process:
         while process.poll() is None and not any(draft.stat().st_size > 300_000 for draft in tmp_path.glob(".*")):
             time.sleep(0.05)
@@ -119,3 +120,41 @@ def test_a_slip_of_the_hand_destroys_no_file(run, tunes, tmp_path, command, name
     (precious := tmp_path / name).write_text("a week's work")
     assert run(*(tunes if word == "TUNES" else word for word in command.split()), "-o", precious)[0]
     assert precious.read_text() == "a week's work"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("labels.csv", "path,genre\nbach-prelude.mid,mine\n"),
+        ("labels.csv", "My scores\n\nFile;Style\nbach-prelude.mid;mine\n"),
+        ("labels.csv", "path,genre,genre_p,checked,error\nbach-prelude.mid,prelude,0.9,yes,\n"),
+        ("labels.json", '[{"path": "bach-prelude.mid", "genre": "mine"}]'),
+        ("music/labels.csv", "title,genre\nPrelude in C,mine\n"),
+    ],
+)
+def test_results_never_replace_the_users_labels(run, examples, tmp_path, name, text):
+    shutil.copytree(examples, tmp_path / "music")
+    (tmp_path / name).write_text(text)
+    status, _, message = run("classify", tmp_path / "music", "-o", tmp_path / name)
+    assert (status, (tmp_path / name).read_text()) == (2, text)
+    assert "Write to another file" in message
+
+
+@pytest.mark.parametrize("ending", ["csv", "json", "arff", "txt"])
+def test_results_replace_earlier_results(run, examples, tmp_path, ending):
+    score = examples / "bach-prelude.mid"
+    for command in ("classify", "features", "features --set frederico", "inspect", "explain", "notes", "classify"):
+        assert run(*command.split(), score, "-o", tmp_path / f"out.{ending}")[0] == 0
+
+
+@pytest.mark.parametrize("command", ["classify", "features", "windows", "duplicates", "report"])
+@pytest.mark.parametrize("source", ["empty", "broken.krn"])
+def test_a_run_that_read_nothing_leaves_earlier_results(run, examples, tmp_path, command, source):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "broken.krn").write_text("junk")
+    (out := tmp_path / ("out.html" if command == "report" else "out.csv")).write_text("earlier")
+    status, _, message = run(command, tmp_path / source, "-o", out)
+    assert (status, out.read_text()) == (1, "earlier")
+    assert "left as it was" in message
+    assert run(command, tmp_path / source, examples / "victimae-paschali.krn", "-o", out)[0] == 1
+    assert source in out.read_text()

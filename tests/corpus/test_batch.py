@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -59,3 +61,16 @@ def test_other_code_is_not_served_this_codes_values(tunes, monkeypatch):
     monkeypatch.setattr(Features, "__call__", lambda *_: 1 / 0)
     monkeypatch.setattr(cache, "code_version", lambda *_: b"changed")
     assert stilo.features(tunes / "smooth").error.notna().all()
+
+
+@pytest.mark.parametrize("opened_before", [False, True])
+def test_a_locked_cache_is_waited_for_once(tunes, tmp_path, monkeypatch, caplog, opened_before):
+    monkeypatch.setenv("STILO_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "_PATIENCE", 0.01)
+    cache.status()
+    if not opened_before:
+        cache._store.cache_clear()
+    with closing(sqlite3.connect(tmp_path / "cache.db")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert stilo.features(tunes, "frederico").duration.tolist() == [48] * 16
+    assert caplog.text.count("Going on without the cache") == caplog.text.count("locked.") == 1

@@ -1,5 +1,6 @@
 """A real scheduler with worker processes, on the loopback address."""
 
+import logging
 import os
 import signal
 
@@ -8,6 +9,7 @@ from distributed import Client, LocalCluster
 from sklearn.datasets import load_wine
 
 import stilo
+from stilo.corpus import cache
 
 
 @pytest.fixture(scope="module")
@@ -43,3 +45,38 @@ def test_an_experiment_on_the_cluster_equals_the_local_one(cluster):
         for at in (None, cluster.scheduler_address)
     )
     assert remote.predicted.tolist() == local.predicted.tolist()
+
+
+def when_waiting(action):
+    """A log handler that acts once Stilo says that it has no worker."""
+
+    class Handler(logging.Handler):
+        def emit(self, record):
+            if "has no worker" in record.getMessage():
+                action()
+
+    return [Handler()]
+
+
+@pytest.fixture
+def idle_cluster():
+    with LocalCluster(
+        n_workers=0, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50
+    ) as idle:
+        yield idle
+
+
+def test_a_worker_that_joins_late_with_other_code_is_refused(idle_cluster, tunes, tmp_path, monkeypatch):
+    monkeypatch.setenv("STILO_CACHE", str(tmp_path))
+    monkeypatch.setattr("stilo.corpus.cluster.code_version", lambda *_: b"only in this process")
+    monkeypatch.setattr(logging.getLogger("stilo"), "handlers", when_waiting(lambda: idle_cluster.scale(1)))
+    with pytest.raises(stilo.StiloError, match="same version"):
+        stilo.features(tunes, "frederico", batch=stilo.Batch(cluster=idle_cluster.scheduler_address))
+    assert cache.status()["entries"] == 0
+
+
+def test_a_lost_scheduler_is_named(idle_cluster, tunes, monkeypatch):
+    monkeypatch.setattr("stilo.corpus.cluster._CONNECT_SECONDS", 2)
+    monkeypatch.setattr(logging.getLogger("stilo"), "handlers", when_waiting(idle_cluster.close))
+    with pytest.raises(stilo.StiloError, match=r"scheduler at .* was lost"):
+        stilo.features(tunes, batch=stilo.Batch(cache=False, cluster=idle_cluster.scheduler_address))

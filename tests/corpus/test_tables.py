@@ -34,7 +34,7 @@ def test_any_table_of_numbers_is_data():
     dataset = load_dataset(frame, ["class"])
     assert dataset.names == ("x",)
     np.testing.assert_array_equal(dataset.table.ravel(), [1, np.nan])
-    assert dataset.left_out[1:] == (1, ("note",))
+    assert dataset.left_out[1:] == (1, ("Columns of text, which are no features: note.",))
 
 
 def test_a_word_among_numbers_is_pointed_out(tmp_path):

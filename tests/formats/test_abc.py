@@ -2,6 +2,8 @@ import pytest
 from scores import heard
 
 import stilo
+from stilo.corpus.entries import collect
+from stilo.formats import abc_books
 
 
 def abc(music, key="C", header="L:1/4\n"):
@@ -26,6 +28,23 @@ def abc(music, key="C", header="L:1/4\n"):
         ("V:1\nE\nV:2 clef=treble-8\nC2\n[V:1]F", "0:2:48 0:1:64 1:1:65"),
         ("V:1 transpose=-2\nC", "0:1:58"),
         ("C|\n\nD|\n\nA note on the tune.", "0:1:60 1:1:62"),
+        ("C|\n\nOr play | D | here.", "0:1:60"),
+        ("C|]\n\n| D |", "0:1:60"),
+        ("C\n%%begintext\nA bad face\n%%endtext\nD", "0:1:60 1:1:62"),
+        ('"^z\\"ogernd 5%"C !~(!D !^!E +fermata+F !D.C. al fine!G', "0:1:60 1:1:62 2:1:64 3:1:65 4:1:67"),
+        ("+CE+ +ff+D", "0:1:60 0:1:64 1:1:62"),
+        ("(12:8:2CD E", "0:2/3:60 2/3:2/3:62 4/3:1:64"),
+        ("(3C(3D/E/F/", "0:2/3:60 2/3:2/9:62 8/9:2/9:64 10/9:1/3:65"),
+        ("{^F}GF|F", "0:1:67 1:1:66 2:1:65"),
+        ("^c- & A|c & G", "0:1:69 0:2:73 1:1:67"),
+        ("(& C|D & E|F &)|G", "0:1:60 0:1:64 1:1:62 1:1:65 2:1:67"),
+        ("|:C|1 G-:|2 G|", "0:1:60 1:1:67 2:1:67"),
+        ("|:C|[1 G-:|[2 G|", "0:1:60 1:1:67 2:1:67"),
+        ("C-:|C", "0:2:60"),
+        ("^3/4C _/4D C0", "0:1:61 1:1:62 2:1:61"),
+        ("V:1\nC\nV:2 clef=perc\nc\nV:3\n%%MIDI channel 10\nd", "0:1:60"),
+        ("V:1 shift=cB\nC\n[I:MIDI transpose 12]C", "0:1:59 1:1:71"),
+        ('V:1\nC\nV:2 name="Ossia"\nE', "0:1:60"),
     ],
 )
 def test_notes(music, notes):
@@ -39,6 +58,9 @@ def test_notes(music, notes):
         ("A Mixolydian", "E4 F#4 B4"),
         ("Ddor", "E4 F4 B4"),
         ("D exp _b", "E4 F4 Bb4"),
+        ("D exp _b^f", "E4 F#4 Bb4"),
+        ("Dmix=f", "E4 F4 B4"),
+        ("F clef=bass middle=e", "E4 F4 Bb4"),
         ("Dphr ^f", "Eb4 F#4 Bb4"),
     ],
 )
@@ -64,3 +86,23 @@ def test_a_file_of_tunes_gives_a_row_per_tune_and_a_bad_tune_costs_one(tmp_path)
     assert table.path.tolist() == [f"{path}#{number}" for number in (1, 2, 3)]
     assert table.duration.fillna(0).tolist() == [4, 0, 6]
     assert stilo.notes(table.path[2]).midi.tolist() == [60, 62, 64]
+
+
+def test_a_rest_of_several_bars_counts_as_so_many():
+    assert stilo.inspect(abc("M:4/4\nC4|Z3|E4|"))["bars"] == 5
+
+
+def test_too_many_notes_are_refused_before_any_is_read(monkeypatch):
+    monkeypatch.setattr("stilo.formats.abc._Tune", None)
+    with pytest.raises(stilo.ReadError, match="limit of 1,000,000 notes"):
+        stilo.read(abc("CDEFGABc|\n" * 125_001))
+
+
+def test_a_book_is_split_once_for_a_manifest_of_its_tunes(tmp_path, monkeypatch):
+    (tmp_path / "book.abc").write_bytes(b"\n".join(abc("C" * count) for count in range(1, 31)))
+    (tmp_path / "list.csv").write_text("path\n" + "".join(f"book.abc#{number}\n" for number in range(30, 0, -1)))
+    splits, split = [], abc_books.tunes
+    monkeypatch.setattr(abc_books, "tunes", lambda text: splits.append(text) or split(text))
+    entries = collect(tmp_path / "list.csv")
+    assert len(splits) == 1
+    assert [len(entry.read()) for entry in entries] == list(range(30, 0, -1))

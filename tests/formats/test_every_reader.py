@@ -1,13 +1,14 @@
 import csv
 
 import pytest
-from scores import heard, humdrum, midi, musicxml, note
+from scores import chord, heard, humdrum, midi, musescore, musicxml, note, voice
 
 import stilo
 
 ONE_PIECE = {
     "a.krn": humdrum("2C,4e|.,4f"),
     "a.musicxml": musicxml([note("E") + note("F")], [note("C", 2, octave=3)]),
+    "a.mscx": musescore([voice(chord(64), chord(65))], [voice(chord(48, value="half"))]),
     "a.mid": midi([(0, 1, 64), (1, 1, 65)], [(0, 2, 48)]),
 }
 
@@ -43,8 +44,9 @@ def test_scores_of_other_libraries(examples):
     assert heard(partitura.load_musicxml(path)) == heard(path)
 
 
-def test_the_shared_cases(shared):
-    folder = shared / "formats" / "cases"
+@pytest.mark.parametrize("name", ["cases", "misread"])
+def test_the_shared_cases(shared, name):
+    folder = shared / "formats" / name
     for case in csv.DictReader((folder / "cases.csv").read_text().splitlines()):
         try:
             found = heard(folder / case["file"])
@@ -53,8 +55,15 @@ def test_the_shared_cases(shared):
         assert sorted(found.split()) == sorted(case["notes"].split()), case["file"]
 
 
-# `4cc]` closes a tie that nothing opened, after two other pitches. Readers that give 82 notes drop that note.
-OURS = {"kern/converter21-dynamicsStopStart.krn": (83, 4888)}
+OURS = {
+    # `4cc]` closes a tie that nothing opened, after two other pitches. Readers that give 82 notes drop that note.
+    "kern/converter21-dynamicsStopStart.krn": (83, 4888),
+    # These play kits of GM2 and XG on channel 1, whose strokes the other readers take for pitches.
+    "midi/test-all-gm2-sounds.mid": (1024, 67328),
+    "midi/test-all-xg-sounds.mid": (4364, 286933),
+    "midi/test-gm2-doggy-78-00-38-4c.mid": (0, 0),
+    "midi/test-xg-doggy-7e-00-00-54.mid": (0, 0),
+}
 
 
 def test_the_shared_suites(shared):

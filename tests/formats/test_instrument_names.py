@@ -21,6 +21,28 @@ from stilo.formats import part_names
         ("Bassoon", ("fagot",)),
         ("BASSVS", ("bass",)),
         ("Klavier linke Hand", ("piano",)),
+        ("Violoncello e Basso", ("cello", "cbass")),
+        ("Violoncello/Basso", ("cello", "cbass")),
+        ("Basso continuo", ("cbass",)),
+        ("Cembalo Bass", ("cemba",)),
+        ("Clarinette basse", ("clar",)),
+        ("Saxophone alto", ("sax",)),
+        ("Tenor Horn", ("cor",)),
+        ("Bassposaune", ("tromb",)),
+        ("Contrabass Clarinet", ("clar",)),
+        ("Violino piccolo", ("violn",)),
+        ("Flauto piccolo", ("picco",)),
+        ("Clarinetto in Sib", ("clar",)),
+        ("Corno in Mib", ("cor",)),
+        ("Oboe d'amore", ("oboe",)),
+        ("Trompa en Fa", ("cor",)),
+        ("Violonchelo", ("cello",)),
+        ("Contrabajo", ("cbass",)),
+        ("Clarynetto Prymo", ("clar",)),
+        ("G\u0142os", ("vox",)),
+        ("Violino e Piano", ("violn", "piano")),
+        ("E. Piano", ("epiano",)),
+        ("Tenore e Basso", ("tenor", "bass")),
         ("Violin Concerto", ()),
         ("Piano Sonata no. 2", ()),
         ("Mignon", ()),
@@ -34,9 +56,25 @@ def test_alto_and_calto_are_one_voice():
     assert {part.instruments for part in kern("*Ialto,*Icalto|4c,4e").parts} == {("calto",)}
 
 
-def test_basso_among_strings_is_no_singer():
-    piece = stilo.read(musicxml([note("E")], [note("C")], names=["Violino", "Basso"]))
-    assert [part.instruments for part in piece.parts] == [("violn",), ("cbass",)]
+@pytest.mark.parametrize(
+    ("names", "codes"),
+    [
+        ("Violino,Basso", "violn cbass"),
+        ("Flauto,Oboe,Basso", "flt oboe cbass"),
+        ("Violino,Soprano,Basso", "violn soprn cbass"),
+        ("Violino,Alto,Tenore,Basso,Organo,Basso", "violn calto tenor bass organ cbass"),
+        ("Basso,Piano", "bass piano"),
+        ("S.,A.,T.,B.", "soprn calto tenor bass"),
+    ],
+)
+def test_the_other_parts_tell_whether_a_bass_sings(names, codes):
+    piece = stilo.read(musicxml(*[[note("C")]] * len(codes.split()), names=names.split(",")))
+    assert " ".join(part.instruments[0] for part in piece.parts) == codes
+
+
+def test_the_bass_of_a_band_is_no_singer():
+    track = [(0, mido.MetaMessage("track_name", name="Bass")), (0, mido.Message("program_change", program=33))]
+    assert stilo.read(midi([], [*track, (0, 1, 40)])).parts[0].instruments == ("bguitr",)
 
 
 @pytest.mark.parametrize(

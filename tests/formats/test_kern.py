@@ -28,10 +28,18 @@ import stilo
         ("*M1/4|=1|[4c|=2|4d|=3|4c]", "0:1:60 1:1:62 2:1:60"),
         ("*M2/4,*M2/4|1r,2c|=,=|2C,2d", "0:2:60 2:2:48 2:2:62"),
         ("2C|*+|*,**kern|.,8e|4D,4f", "0:2:48 3/2:1/2:64 2:1:50 2:1:65"),
+        ("*Itimpa|*clefX|4C", "0:1:48"),
+        ("*Itrngl|4c", ""),
+        ("*strophe|*^|*S/ossia,*S/sic|8g,4c|8a,.|*S/fin,*S/fin|*v,*v|*S-|4d", "0:1:60 1:1:62"),
+        ("*^|*S/1,*S/2|*,*^|4c,2e,2g|*v,*v,*v|4d", "0:1:60 1:1:62"),
+        ('*,*I"Ossia|4c,4e', "0:1:60"),
+        ("*>[A;A1;A;A2]|*>A|[4g|*>A1|4g]|4g|*>A2|4g]", "0:2:67 2:1:67 3:1:67"),
+        ("*>A1|4g|*>A2|4g]", "0:1:67 1:1:67"),
+        ("*>[A;A;B]|*>A|[4g|*>B|4g]", "0:2:67"),
     ],
 )
 def test_notes(text, notes):
-    assert heard(humdrum(text)) == notes
+    assert heard(humdrum(text).replace(b";", b",")) == notes
 
 
 def test_24_16_lines_up_with_4_4_bar_by_bar():

@@ -15,6 +15,20 @@ def time(beats, unit):
     return f"<time><beats>{beats}</beats><beat-type>{unit}</beat-type></time>"
 
 
+def clef(sign, staff=1):
+    return attributes(f'<clef number="{staff}"><sign>{sign}</sign></clef>')
+
+
+def staff_type(kind):
+    return attributes(f'<staves>2</staves><staff-details number="2"><staff-type>{kind}</staff-type></staff-details>')
+
+
+def repeat(kind):
+    return attributes(f'<measure-style><measure-repeat type="{kind}">1</measure-repeat></measure-style>')
+
+
+BACK, LOWER = "<backup><duration>1</duration></backup>", "<staff>2</staff>"
+SECOND_ENDING = '<barline location="left"><ending number="2" type="start"/></barline>'
 CLARINET = attributes("<transpose><diatonic>-1</diatonic><chromatic>-2</chromatic></transpose>")
 
 
@@ -35,6 +49,14 @@ CLARINET = attributes("<transpose><diatonic>-1</diatonic><chromatic>-2</chromati
         ([CLARINET + note("C")], "0:1:58"),
         ([note("F", extra="<accidental>sharp</accidental>")], "0:1:66"),
         ([attributes(time(3, 4)), note("C")], "3:1:60"),
+        ([note("C"), SECOND_ENDING + note("C", 1, '<tie type="stop"/>')], "0:1:60 1:1:60"),
+        ([clef("percussion") + note("C")], ""),
+        ([clef("G") + note("C"), clef("percussion") + note("D")], "0:1:60 1:1:62"),
+        ([staff_type("ossia") + note("C") + BACK + note("E", extra=LOWER)], "0:1:60"),
+        ([staff_type("cue") + note("E", extra=LOWER), staff_type("regular") + note("D", extra=LOWER)], "1:1:62"),
+        ([clef("TAB", 2) + note("C") + BACK + note("C", extra=LOWER, octave=3)], "0:1:60"),
+        ([clef("TAB", 2) + note("C") + BACK + note("E", extra=LOWER)], "0:1:60 0:1:64"),
+        ([note("C"), repeat("start"), repeat("stop") + note("D")], "0:1:60 1:1:60 2:1:62"),
     ],
 )
 def test_notes(measures, notes):
@@ -93,3 +115,35 @@ def test_saved_in_another_encoding_than_it_declares(encoding):
 def test_faults_name_the_place_and_the_cause(data, message):
     with pytest.raises(stilo.ReadError, match=message):
         stilo.read(data)
+
+
+@pytest.mark.parametrize(("second", "names"), [(clef("TAB"), ["Guitar"]), (clef("G"), ["Guitar", "Guitar"])])
+def test_a_part_that_doubles_another_goes_only_if_it_is_tablature(second, names):
+    piece = stilo.read(musicxml([note("C") + note("D")], [second + note("C") + note("D")], names=["Guitar"] * 2))
+    assert ([part.name for part in piece.parts], len(piece)) == (names, 2 * len(names))
+
+
+def test_an_ossia_part_goes_and_the_others_move_up():
+    piece = stilo.read(musicxml([note("C")], [note("E")], names=["Ossia facile", "Piano"]))
+    assert (heard(piece), piece.part.tolist(), len(piece.parts)) == ("0:1:64", [0], 1)
+
+
+@pytest.mark.parametrize(("software", "count"), [("MuseScore 2.3.2", 1), ("MuseScore 4.1.1", 0), ("Finale", 0)])
+def test_old_releases_of_musescore_call_every_small_note_a_cue(software, count):
+    made = f"<identification><encoding><software>{software}</software></encoding></identification><part-list>"
+    assert len(stilo.read(musicxml([note("C", extra="<cue/>")]).replace(b"<part-list>", made.encode()))) == count
+
+
+def test_the_entities_of_the_dtd():
+    data = b'<!DOCTYPE score-partwise SYSTEM "partwise.dtd">' + musicxml([note("C")], names=["Fl&ucirc;te &amp; Cor"])
+    assert stilo.read(data).parts[0].name == "Fl\xfbte & Cor"
+
+
+def test_an_accented_name_in_an_archive_that_does_not_flag_it(tmp_path):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("other.xml", musicxml([note("D")]))
+        archive.writestr("Bourr__e.xml", musicxml([note("C")]))
+        archive.writestr("META-INF/container.xml", '<container><rootfile full-path="Bourr\xe9e.xml"/></container>')
+    (path := tmp_path / "a.zip").write_bytes(data := buffer.getvalue().replace(b"Bourr__e", "Bourr\xe9e".encode()))
+    assert heard(data) == "0:1:60"
+    assert stilo.notes(f"{path}/Bourr\xe9e.xml").midi.tolist() == [60]

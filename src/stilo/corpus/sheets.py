@@ -158,6 +158,10 @@ def _rows(text: str, separator: str, *, strict: bool = False) -> list[tuple[int,
     return [(line, cells) for line, cells in rows if any(cells)]
 
 
+def _has_number(cells: list[str]) -> bool:
+    return any(re.fullmatch(r"[-+]?\d[\d.,]*", cell) for cell in cells)
+
+
 def _header(rows: list[tuple[int, list[str]]]) -> tuple[tuple[bool, float, int], int]:
     """How much these rows look like a table, and the index of their header."""
     if not rows:
@@ -166,6 +170,9 @@ def _header(rows: list[tuple[int, list[str]]]) -> tuple[tuple[bool, float, int],
     named = next((index for index, (_, cells) in enumerate(rows[:30]) if "path" in map(tidy, cells)), None)
     filled = [sum(map(bool, cells)) for _, cells in rows[:30]]
     start = filled.index(max(filled)) if named is None else named
+    # The header may have an empty cell, as over pandas' index, and is then the row of words above the first numbers.
+    if named is None and start and 2 * filled[start - 1] > max(filled[start], 2):
+        start -= _has_number(rows[start][1]) and not _has_number(rows[start - 1][1])
     return (named is not None, (width > 1) * count / len(rows), filled[start]), start
 
 

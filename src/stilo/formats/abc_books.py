@@ -11,7 +11,7 @@ _PROSE = re.compile(r"[h-tw]")
 
 def tunes(text: str) -> list[str]:
     """Each tune, after the fields of the file's own header. A tune starts at X: and ends at an empty line."""
-    text = _TYPESET_TEXT.sub(lambda block: "\n%" * block[0].count("\n"), text)
+    text = _TYPESET_TEXT.sub(lambda block: "%" + "\n%" * block[0].count("\n"), text)
     preamble, *bodies = re.split(r"(?m)^(?=X:)", text)
     if not bodies:
         return [text]

@@ -1,0 +1,145 @@
+"""`sort` and `index` when they are killed, run twice at once, or meet a disk that is not there."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from scores import humdrum, tune
+
+import stilo
+from tools.kill_runs import folder_state
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and file names")
+
+DYING = """
+import os, signal, sys, stilo
+real, calls = getattr(os, sys.argv[1]), []
+def dying(*arguments):
+    calls.append(1)
+    if len(calls) == 3:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return real(*arguments)
+setattr(os, sys.argv[1], dying)
+stilo.sort(sys.argv[2], sys.argv[3])
+"""
+
+
+@pytest.fixture
+def music(tunes, tmp_path):
+    return Path(shutil.copytree(tunes, tmp_path / "music"))
+
+
+@linux
+@pytest.mark.parametrize("call", ["fsync", "replace"])
+def test_a_sort_that_is_killed_in_mid_copy_is_mended_by_the_next(music, tmp_path, call):
+    stilo.sort(music, tmp_path / "calm")
+    assert subprocess.run([sys.executable, "-c", DYING, call, music, tmp_path / "out"]).returncode == -signal.SIGKILL
+    assert stilo.sort(music, tmp_path / "out").action.value_counts().to_dict() == {"already there": 2, "copied": 14}
+    assert folder_state(tmp_path / "out") == folder_state(tmp_path / "calm")
+    assert not list((tmp_path / "out").rglob(".*"))
+
+
+def test_two_sorts_at_once_copy_each_file_once(music, tmp_path):
+    command = [sys.executable, "-m", "stilo", "sort", music, "-o", tmp_path / "out", "--no-cache"]
+    assert [process.wait() for process in [subprocess.Popen(command) for _ in range(2)]] == [0, 0]
+    assert sum(path.is_file() for path in (tmp_path / "out").rglob("*")) == 16
+
+
+def test_names_of_the_greatest_length_may_clash(tmp_path):
+    name = "\xe9" * 125 + "x.krn"
+    for seed in range(2):
+        (tmp_path / str(seed)).mkdir()
+        (tmp_path / str(seed) / name).write_bytes(humdrum("4c|" * seed + "4d"))
+    copies = stilo.sort([tmp_path / "0", tmp_path / "1"], tmp_path / "out", threshold=1)
+    assert [Path(to).name for to in copies.to] == [name, "\xe9" * 123 + " (2).krn"]
+
+
+def test_sort_reads_no_file_that_cannot_be_a_copy(music, tmp_path, monkeypatch):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "video.mp4").write_bytes(bytes(100_000))
+    opened, real = [], Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda path, *more, **named: opened.append(path.name) or real(path, *more, **named)
+    )
+    stilo.sort(music, tmp_path / "out")
+    assert "jumpy0.krn" in opened and "video.mp4" not in opened
+
+
+def test_a_copy_in_the_bin_or_a_link_is_not_already_there(music, tmp_path):
+    (tmp_path / "out" / ".Trash").mkdir(parents=True)
+    shutil.copy(score := music / "jumpy" / "jumpy0.krn", tmp_path / "out" / ".Trash")
+    (tmp_path / "out" / "link.krn").symlink_to(score)
+    assert stilo.sort(score, tmp_path / "out").action.tolist() == ["copied"]
+
+
+def removed(*arguments):
+    return sorted(Path(row.path).name for row in stilo.index(*arguments).itertuples() if row.action == "removed")
+
+
+@pytest.mark.parametrize("named", ["jumpy", "", "manifest.csv"])
+def test_an_empty_mount_point_costs_no_piece(music, tmp_path, named, caplog):
+    stilo.index(music / named, index := tmp_path / "i")
+    (music / "jumpy").rename(tmp_path / "unplugged")
+    (music / "jumpy").mkdir()
+    assert removed(music / named, index) == []
+    assert "its 8 pieces stay" in caplog.text
+    (music / "jumpy").rmdir()
+    assert len(removed([music / named, music / "smooth"], index)) == 8
+
+
+def test_pieces_that_moved_out_of_a_folder_are_followed(music, tmp_path):
+    stilo.index(music, index := tmp_path / "i")
+    for path in list((music / "jumpy").iterdir()):
+        path.rename(music / path.name)
+    assert len(removed(music, index)) == 8
+
+
+def test_a_manifest_removes_nothing_that_it_does_not_list(music, tmp_path):
+    (music / "book.abc").write_text("X:1\nK:C\nCDE|\n\nX:2\nK:C\nCEG|\n\nX:3\nK:C\nCFA|\n")
+    (music / "excerpt.csv").write_text("path,end_s\njumpy/jumpy1.krn,5\n")
+    stilo.index([music, music / "excerpt.csv"], index := tmp_path / "i")
+    (music / "jumpy" / "jumpy0.krn").unlink()
+    (music / "list.csv").write_text("path\nbook.abc#1\njumpy/jumpy1.krn\n")
+    assert removed(music / "list.csv", index) == []
+    (music / "book.abc").write_text("X:1\nK:C\nCDE|\n\nX:2\nK:C\nCEG|\n")
+    assert removed(music, index) == ["book.abc#3", "jumpy0.krn"]
+
+
+def test_a_file_that_does_not_open_stays_in_the_index(music, tmp_path, monkeypatch):
+    stilo.index(music, index := tmp_path / "i")
+
+    def failing(path, *_):
+        raise stilo.ReadError(f"{path}: Input/output error")
+
+    monkeypatch.setattr("stilo.formats.load", failing)
+    assert removed(music, index) == []
+
+
+@linux
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sort MUSIC -o OUT",
+        "report MUSIC -o OUT.html",
+        "duplicates MUSIC",
+        "classify MUSIC -o OUT.parquet",
+        "features MUSIC --target kind -o OUT.arff",
+        "similar FILE --index INDEX",
+        "explain FILE --format json",
+        "inspect FILE",
+        "train MUSIC --target kind --learner c45 -o OUT.stilo",
+        "evaluate MUSIC --target kind --learner c45 --plot OUT.svg",
+    ],
+)
+def test_names_in_latin_1(run, music, tmp_path, command):
+    folder = (music / "jumpy").rename(music / os.fsdecode(b"saut\xe9"))
+    for name in (b"caf\xe9.krn", b"caf\xe8.krn"):
+        (file := folder / os.fsdecode(name)).write_bytes(tune((1, -1, 2), 0))
+    assert run("index", music, "-o", tmp_path / "i")[0] == 0
+    places = {"MUSIC": music, "FILE": file, "INDEX": tmp_path / "i"}
+    assert run(*(places.get(word, word.replace("OUT", str(tmp_path / "out"))) for word in command.split()))[0] == 0
+    assert str(file) in stilo.classify(music).path.tolist()
