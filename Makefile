@@ -4,10 +4,12 @@ DATA ?= $(firstword $(wildcard $(SHARED)/data) stilo-data)
 EVERY ?= 1
 MUTATIONS ?= 50000
 PARTS ?=
+KILLS ?= 200
+export UNPACKED ?= build/unpacked
 BIN := .venv/bin
 CORPUS := $(DATA)/corpus/manifest.csv
 
-.PHONY: demo test lint examples oldest docs model accuracy analysis search bench readers fuzz
+.PHONY: demo test lint examples oldest docs model accuracy analysis search bench readers musescore fuzz kills
 
 demo: .venv/.core
 	$(BIN)/stilo classify examples
@@ -54,8 +56,18 @@ bench: .venv/.bench $(CORPUS)
 readers: .venv/.bench $(CORPUS)
 	$(BIN)/python -m tools.compare_readers $(CORPUS) $(EVERY)
 
+musescore: .venv/.core $(UNPACKED)
+	$(BIN)/python -m tools.check_musescore $(UNPACKED)
+	$(BIN)/python -m tools.benchmark $(DATA) musescore
+
 fuzz: .venv/.core
-	$(BIN)/python -m tools.fuzz $(MUTATIONS) examples $(DATA)/formats
+	$(BIN)/python -m tools.fuzz $(MUTATIONS) examples $(DATA)/formats $(wildcard $(UNPACKED)/formats)
+
+kills: .venv/.core $(CORPUS)
+	$(BIN)/python -m tools.kill_runs $(KILLS) examples $(DATA)/corpus/chant
+
+$(UNPACKED):
+	$(SHARED)/unpack $@
 
 $(CORPUS): | .venv/.lab
 	$(BIN)/stilo corpus fetch -o $(DATA)

@@ -20,6 +20,7 @@ import stilo
 from stilo import descriptors
 from stilo.corpus.jobs import Features
 from stilo.piece import Piece
+from tools.sets import present
 
 FILES = 6
 """Of each format, from the corpus's pieces of 700 to 1,500 notes."""
@@ -122,6 +123,15 @@ def peers(corpus: Path) -> None:
             print(f"  {name}: {spent['music21 read + features'] / spent[name]:.0f} times faster")
 
 
+def musescore(corpus: Path) -> None:
+    """The same songs in MuseScore's format and as its MusicXML, both compressed."""
+    if not present(folder := Path(os.environ.get("UNPACKED", "")) / "formats" / "musescore"):
+        return
+    sets = [sorted(folder.glob(f"*{ending}")) for ending in (".mscz", ".mxl")]
+    for files, total in zip(sets, in_turns([partial(on_each, stilo.read, files) for files in sets]), strict=True):
+        print(f"{files[0].suffix}, {len(files)} songs, read: {1000 * total / len(files):.1f} ms")
+
+
 def longer(piece: Piece, times: int) -> Piece:
     """The piece again and again, each time a little altered, so that none of it can be taken for a repeat."""
     copies = np.repeat(np.arange(times), len(piece))
@@ -179,6 +189,6 @@ def memory(corpus: Path) -> None:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     # Memory comes first: the peak that Linux reports for a command is at least that of the process that started it.
-    for part in (memory, peers, size, start, batches):
+    for part in (memory, peers, musescore, size, start, batches):
         if part.__name__ in (sys.argv[2:] or [part.__name__]):
             part(Path(sys.argv[1]) / "corpus")

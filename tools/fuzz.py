@@ -93,8 +93,11 @@ def attempt(task: tuple[int, Path]) -> str:
 if __name__ == "__main__":
     by_reader: dict[str, list[Path]] = {}
     for path in sorted(path for folder in sys.argv[2:] for path in Path(folder).rglob("*")):
-        if path.suffix.lower() in EXTENSIONS and path.stat().st_size < 20_000:
-            by_reader.setdefault(".mei" if path.suffix == ".mei" else EXTENSIONS[path.suffix.lower()], []).append(path)
+        if path.suffix.lower() in EXTENSIONS and path.stat().st_size < (70_000 if path.suffix == ".mscz" else 20_000):
+            ending = path.suffix.lower()[:4]  # The formats in XML have a reader each.
+            by_reader.setdefault(ending if ending in (".mei", ".msc") else EXTENSIONS[path.suffix.lower()], []).append(
+                path
+            )
     kinds = list(by_reader.values())
     tasks = [(seed, random.Random(seed).choice(kinds[seed % len(kinds)])) for seed in range(int(sys.argv[1]))]
     outcomes = Counter(stilo.Batch().map(attempt, tasks, "Mutating"))

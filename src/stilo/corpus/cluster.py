@@ -1,6 +1,7 @@
 """Tasks on a Dask cluster."""
 
 import logging
+import pickle
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -20,14 +21,17 @@ def _version() -> bytes:
 
 
 class _Sealed:
-    """Dask would search any list or dataclass for tasks of its own."""
+    """A task that runs as it is unpickled. Dask gets only bytes, since a worker that cannot unpack a task hangs."""
 
     def __init__(self, work: Callable[[Any], Any], item: Any) -> None:
         self.work, self.item = work, item
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _signed, (self.work, self.item)
 
-def _signed(task: _Sealed) -> tuple[bytes, Any]:
-    return _version(), task.work(task.item)
+
+def _signed(work: Callable[[Any], Any], item: Any) -> tuple[bytes, Any]:
+    return _version(), work(item)
 
 
 class Cluster(Pool):
@@ -95,9 +99,11 @@ class Cluster(Pool):
         return True
 
     def submit(self, work: Callable[[Any], Any], item: Any) -> Any:
+        import cloudpickle
+
         with self._connected() as client, warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return client.submit(_signed, _Sealed(work, item), pure=False)
+            return client.submit(pickle.loads, cloudpickle.dumps(_Sealed(work, item)), pure=False)
 
     def result(self, future: Any) -> Any:
         with self._connected() as client:
@@ -115,5 +121,8 @@ class Cluster(Pool):
 
     def close(self, *, finished: bool) -> None:
         if "_client" in vars(self):
-            with suppress(OSError):
+            from distributed.utils import silence_logging_cmgr
+
+            # A client that is still trying to reconnect would log pages of tracebacks.
+            with suppress(OSError), silence_logging_cmgr(logging.CRITICAL):
                 self._client.close()

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
+from lxml.etree import strip_elements
+
 from stilo.errors import ReadError
 from stilo.formats import limits
 from stilo.formats.draft import VELOCITIES, Exact, ExactDraft, whole_if_possible
@@ -22,8 +24,11 @@ _GRACES = frozenset(
     ("acciaccatura", "appoggiatura", "grace4", "grace16", "grace32", "grace8after", "grace16after", "grace32after")
 )
 _OCTAVES = {"8va": 12, "8vb": -12, "15ma": 24, "15mb": -24, "22ma": 36, "22mb": -36}
-_WITHOUT_TIME = frozenset(("Harmony", "Beam", "BarLine", "Clef", "StaffText", "eid", "LayoutBreak", "FiguredBass"))
-"""The commonest of the many elements that need no look."""
+_APPEARANCE = (
+    "eid", "Accidental", "StemDirection", "Articulation", "BeamMode", "Beam", "Stem", "offset", "Harmony", "BarLine",
+    "Clef", "StaffText", "Expression", "LayoutBreak", "FiguredBass", "visible",
+)  # fmt: skip
+"""The commonest of the many elements that change no note. libxml2 takes them out faster than Python passes them."""
 
 
 def plain_text(element: Element | None) -> str:
@@ -111,6 +116,7 @@ class StaffReader:
 
     def read(self, staff: Element) -> None:
         first_note, first_stroke, onsets = len(self.draft.notes), len(self.draft.drum_onsets), self.score.bar_onsets
+        strip_elements(staff, *_APPEARANCE)
         for measure in staff.iterfind("Measure"):
             # A rest of several bars is stored beside the bars that it stands for.
             if next(measure.iterchildren("multiMeasureRest"), None) is not None:
@@ -138,7 +144,7 @@ class StaffReader:
                     self.tuplets.clear()
                     self._rescale()
                 self._walk(children(element))
-            elif tag not in _WITHOUT_TIME:
+            else:
                 try:
                     if tag == "Chord" or tag == "Rest":
                         self._chord(element)
