@@ -12,6 +12,9 @@ Row = dict[str, Any]
 """Values by name: a row of a table, or a record."""
 
 
+_LATIN_1 = {0xDC00 + byte: byte for byte in range(128, 256)}
+
+
 def frame(rows: Iterable[Row], columns: Sequence[str]) -> "DataFrame":
     import pandas
 
@@ -25,7 +28,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, str):
-        return value.encode(errors="replace").decode()  # A file name may not be valid Unicode.
+        # Python keeps the bytes of a file name that are not UTF-8 as surrogates. They are nearly always Latin-1.
+        return value if value.isascii() else value.translate(_LATIN_1).encode(errors="replace").decode()
     if isinstance(value, dict):
         return {plain(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

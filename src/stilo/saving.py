@@ -51,7 +51,7 @@ def protect(path: Path, inputs: Iterable[str | os.PathLike[str] | None], endings
         raise UsageError(f"{path} is the name of another kind of file; give a name that ends in {endings[0]}")
     if not path.resolve().parent.is_dir():
         raise UsageError(f"{path}: there is no folder {path.parent}")
-    if path.is_file() and path.suffix.lower() in EXTENSIONS and b"<table>" not in _opening(path):
+    if path.is_file() and path.suffix.lower() in EXTENSIONS and b"<table>" not in opening(path, 100):
         raise UsageError(f"{path} looks like a score, which may be an input; write to another file")
     if path.is_file() and any(source and os.path.exists(source) and path.samefile(source) for source in inputs):  # noqa: PTH110
         raise UsageError(f"{path} is also an input; write to another file")
@@ -62,9 +62,9 @@ def nothing_read(path: object, first_error: str) -> StiloError:
     return ReadError(f"{first_error}. No piece could be read, so {path} is left as it was")
 
 
-def _opening(path: Path) -> bytes:
+def opening(path: Path, size: int) -> bytes:
     with path.open("rb") as file:
-        return file.read(100)
+        return file.read(size)
 
 
 def make_folder(folder: Path) -> Path:

@@ -129,7 +129,11 @@ def test_a_slip_of_the_hand_destroys_no_file(run, tunes, tmp_path, command, name
         ("labels.csv", "My scores\n\nFile;Style\nbach-prelude.mid;mine\n"),
         ("labels.csv", "path,genre,genre_p,checked,error\nbach-prelude.mid,prelude,0.9,yes,\n"),
         ("labels.json", '[{"path": "bach-prelude.mid", "genre": "mine"}]'),
-        ("music/labels.csv", "title,genre\nPrelude in C,mine\n"),
+        ("labels.json", '{"bach-prelude.mid": "mine"}'),
+        ("labels.csv", "title,genre\nPrelude in C,mine\n"),
+        ("labels.csv", "path,genre,title\nbach-prelude.mid,mine,Ave, Maria\n"),
+        ("labels.csv", "path,rpcf0,genre,error\nbach-prelude.mid,0.5,mine,\n"),
+        ("labels.txt", "path\tgenre\nbach-prelude.mid\tmine\n"),
     ],
 )
 def test_results_never_replace_the_users_labels(run, examples, tmp_path, name, text):
@@ -140,11 +144,28 @@ def test_results_never_replace_the_users_labels(run, examples, tmp_path, name, t
     assert "Write to another file" in message
 
 
-@pytest.mark.parametrize("ending", ["csv", "json", "arff", "txt"])
-def test_results_replace_earlier_results(run, examples, tmp_path, ending):
-    score = examples / "bach-prelude.mid"
-    for command in ("classify", "features", "features --set frederico", "inspect", "explain", "notes", "classify"):
-        assert run(*command.split(), score, "-o", tmp_path / f"out.{ending}")[0] == 0
+@pytest.mark.parametrize("ending", ["csv", "json", "arff", "xml", "parquet", "txt"])
+def test_results_replace_earlier_results_of_any_command(run, examples, tunes, tmp_path, ending, monkeypatch):
+    monkeypatch.setattr("stilo.corpus.tables._OPENING", 300_000)
+    stilo.index(tunes, tmp_path / "i")
+    places = {"FILE": examples / "bach-prelude.mid", "TUNES": tunes, "INDEX": tmp_path / "i"}
+    commands = (
+        "classify FILE, features TUNES, features --list, inspect FILE, inspect FILE --notes, explain FILE, notes FILE, "
+        "harmony FILE, timeline FILE, windows FILE, duplicates FILE, similar FILE --index INDEX, show, corpus sources, "
+        "rank TUNES, rank TUNES --correlated 0.5, rank TUNES --correlated 1, evaluate TUNES --learner c45, "
+        "compare TUNES --learner c45 --learner naive-bayes, featurometre TUNES --learner c45 --lowest 3, notes FILE"
+    )
+    for command in commands.split(", "):
+        labelled = ["--target", "style"] * ("TUNES" in command and not command.startswith("features"))
+        words = (places.get(word, word) for word in command.split())
+        assert run(*words, *labelled, "-o", tmp_path / f"out.{ending}")[0] == 0, command
+
+
+def test_a_report_replaces_a_report_but_no_other_page(run, examples, tmp_path):
+    command = ("report", examples / "victimae-paschali.krn", "-o", page := tmp_path / "index.html")
+    assert [run(*command)[0] for _ in range(2)] == [0, 0]
+    page.write_text("<html><title>My scores</title>")
+    assert (run(*command)[0], page.read_text()) == (2, "<html><title>My scores</title>")
 
 
 @pytest.mark.parametrize("command", ["classify", "features", "windows", "duplicates", "report"])

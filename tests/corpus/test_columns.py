@@ -29,7 +29,7 @@ def test_the_table_tells_what_a_mark_means(tmp_path, text, values):
     assert table(tmp_path, text).table[:, 0].tolist() == values
 
 
-@pytest.mark.parametrize("text", ["x;y|1.081;a|987;b", "x;v;w;y|1.081;0,5;0.5;a|987;1;1;b"])
+@pytest.mark.parametrize("text", ["x;y|1.081;a|987;b", "x\ty|1.081\ta|987\tb", "x;v;w;y|1.081;0,5;0.5;a|987;1;1;b"])
 def test_a_point_that_may_mark_thousands_is_not_guessed_at(tmp_path, text):
     with pytest.raises(stilo.ReadError, match=r"line 2: '1.081' in x may be 1081 or 1\.081"):
         table(tmp_path, text)
@@ -51,6 +51,8 @@ def test_arff_as_weka_reads_it(tmp_path, rows):
         ("id", [7, 3, 90, 4] * 3),
         ("pieceID", [7, 3, 90, 4] * 3),
         ("n", range(12)),
+        ("piece", [0, 0, 1, 3, 4, 4, 7, 9, 12, 30, 31, 31]),
+        ("id", [0.1, 7.2] * 6),
         ("n", range(120, 0, -10)),
         ("", range(12)),
     ],
@@ -81,9 +83,20 @@ def test_a_column_beside_the_features_is_named_and_can_be_used(run, tunes, tmp_p
     assert ("mine" if command == "rank" else "65 features") in everything
 
 
-def test_a_few_chosen_features_beside_the_error_column_are_a_table(tunes):
-    chosen = stilo.features(tunes, target="style")[["path", "duration", "style", "error"]].assign(mine=0.5)
-    assert load_dataset(chosen, ["style"]).names == ("duration", "mine")
+def test_a_few_chosen_features_are_a_table(tunes):
+    chosen = stilo.features(tunes, target="style")[["path", "rpcf0", "range_all", "style"]].assign(mine=0.5)
+    assert load_dataset(chosen, ["style"]).names == ("rpcf0", "range_all", "mine")
+
+
+def test_a_model_of_a_manifests_numbers_is_tested_on_them(tunes):
+    listed = pd.read_csv(tunes / "manifest.csv").assign(year=range(16))
+    model = stilo.train(listed, "style", learner="c45", feature_set="columns")
+    assert (model.features, stilo.evaluate(listed, "style", model=model).accuracy) == (("year",), 1)
+
+
+def test_the_signs_for_no_label_are_no_labels(tmp_path):
+    dataset = table(tmp_path, "x,y|1,NA|2,?|3,1|4,1.0")
+    assert (dataset.column("y").tolist(), dataset.left_out.unlabelled) == (["1", "1"], 2)
 
 
 def test_the_shared_tables(shared):

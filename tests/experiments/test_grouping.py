@@ -44,7 +44,7 @@ def test_no_fold_has_a_copy_of_what_it_tests(folder):
 
 def test_a_table_of_features_is_grouped_by_its_files_and_says_if_they_are_gone(folder, tmp_path):
     table = stilo.features(folder, "frederico", target="coin")
-    assert works(table) == PAIRS
+    assert works(table) == works(table.set_index("path")) == works(table.rename(columns={"path": "file"})) == PAIRS
     folder.rename(tmp_path / "away")
     assert "not at hand" in stilo.evaluate(table, "coin", learner="c45").record()["remarks"][0]
 
@@ -78,3 +78,11 @@ def test_recordings_of_a_labels_only_work_are_tested_on_each_other(folder):
     dataset = load_dataset(folder / "list.csv", ["coin"], windowing=stilo.Windowing(), find_copies=True)
     groups = splits.testable(dataset, dataset.column("coin"), splits.groups(dataset))
     assert len(set(groups)) == len(set(zip(groups, dataset.column("path"), strict=True))) == 4
+
+
+def test_an_exact_copy_is_no_other_recording(folder):
+    (folder / "copy.krn").write_bytes((folder / "heads" / "00.krn").read_bytes())
+    (folder / "list.csv").write_text("path,coin\nheads/00.krn,a\ncopy.krn,a\n")
+    dataset = load_dataset(folder / "list.csv", ["coin"], windowing=stilo.Windowing(), find_copies=True)
+    original, copy = splits.testable(dataset, dataset.column("coin"), splits.groups(dataset)).reshape(2, -1)
+    assert original.tolist() == copy.tolist() and len(set(copy)) > 1

@@ -40,6 +40,11 @@ def abc(music, key="C", header="L:1/4\n"):
         ("(& C|D & E|F &)|G", "0:1:60 0:1:64 1:1:62 1:1:65 2:1:67"),
         ("|:C|1 G-:|2 G|", "0:1:60 1:1:67 2:1:67"),
         ("|:C|[1 G-:|[2 G|", "0:1:60 1:1:67 2:1:67"),
+        ("^F-|1 F:|2 F|", "0:2:66 2:1:66"),
+        ('C| 1 D:|["last" E]|F:G]', "0:1:60 1:1:62 2:1:64 3:1:65 4:1:67"),
+        ("!da capo!C ! D!", "0:1:60 1:1:62"),
+        ("z|C\nw:|a\nW:|: Glad day :|", "1:1:60"),
+        ("V:1 name=tenor clef=treble-8\nC[I:octave=1]C", "0:1:48 1:1:60"),
         ("C-:|C", "0:2:60"),
         ("^3/4C _/4D C0", "0:1:61 1:1:62 2:1:61"),
         ("V:1\nC\nV:2 clef=perc\nc\nV:3\n%%MIDI channel 10\nd", "0:1:60"),
@@ -106,3 +111,7 @@ def test_a_book_is_split_once_for_a_manifest_of_its_tunes(tmp_path, monkeypatch)
     entries = collect(tmp_path / "list.csv")
     assert len(splits) == 1
     assert [len(entry.read()) for entry in entries] == list(range(30, 0, -1))
+
+
+def test_an_instruction_in_the_header_is_for_the_voice_above_it():
+    assert heard(abc("V:1\nC\nV:2 clef=bass\nD", header="L:1/4\nV:1\nV:2\n%%MIDI channel 10\n")) == "0:1:60"

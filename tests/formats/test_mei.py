@@ -71,6 +71,22 @@ def twice(data, tag):
             "0:2/3:60 2/3:2/3:60 4/3:1:62",
         ),
         (mei(A + C + C + D, marks=f'<tupletSpan startid="#a" {TRIPLET}/>'), "0:2/3:60 2/3:2/3:60 4/3:2/3:60 2:1:62"),
+        (
+            mei(C + note("d", value=8) + F, marks=f'<tupletSpan tstamp="1" dur="4" {TRIPLET}/>'),
+            "0:2/3:60 2/3:1/3:62 1:1:65",
+        ),
+        (
+            mei("".join(note("c", f'tuplet="{m}1"') for m in "immmt"), D),
+            "0:4/5:60 4/5:4/5:60 8/5:4/5:60 12/5:4/5:60 16/5:4/5:60 4:1:62",
+        ),
+        (mei(C + "<dot/>" + D), "0:3/2:60 3/2:1:62"),
+        (mei(F + note("b"), staff='key.sig.mixed="b4f f5s"'), "0:1:66 1:1:70"),
+        (mei("<mRest/>", C, inside='<supplied><meterSig count="2*3" unit="8"/></supplied>'), "3:1:60"),
+        (mei(C + note("c", 'grace="acc" tie="i"') + note("c", 'tie="t"')), "0:1:60 1:1:60"),
+        (mei(C + D + F, marks='<octave tstamp="1" dur="2" dis="8" dis.place="below"/>'), "0:1:48 1:1:50 2:1:65"),
+        (mei(C, marks='<octave tstamp="1" dur="4" dis="8" layer="2"/>'), "0:1:60"),
+        (mei(f'<app><lem>{D}</lem><rdg>{A}</rdg></app><note copyof="#a"/>'), "0:1:62 1:1:60"),
+        (mei("<note/>", staff='lines="1"'), ""),
         (mei(note("c", TRIPLET) + D), "0:2/3:60 2/3:1:62"),
         (mei(f'<beam cue="true">{D}</beam>{C}'), "1:1:60"),
         (mei(C).replace(b"</layer>", f'</layer><layer cue="true">{D}</layer>'.encode()), "0:1:60"),
@@ -135,3 +151,25 @@ def test_a_tempo_holds_from_where_it_stands(mark, seconds):
 
 def test_a_rest_of_several_bars_counts_as_so_many():
     assert stilo.notes(mei('<multiRest num="3"/>', C)).bar.tolist() == [4]
+
+
+def two_staves(upper, lower, marks="", meter=""):
+    """The second bar has a C."""
+    second = f'<staff n="2"><layer>{lower}</layer></staff>{marks}'
+    return mei(upper, C, marks=second).replace(b"</staffGrp>", f'<staffDef n="2" {meter}/></staffGrp>'.encode())
+
+
+def test_a_tuplet_may_cross_to_another_staff():
+    space = '<space dur="4"/>'
+    data = two_staves(A + C + space, space * 2 + B, f'<tupletSpan startid="#a" endid="#b" {TRIPLET}/>')
+    assert heard(data) == "0:2/3:60 2/3:2/3:60 4/3:2/3:60 2:1:60"
+
+
+def test_an_octave_line_is_on_the_staff_of_its_first_note():
+    data = two_staves(D + D, A + B, '<octave startid="#a" endid="#b" dis="8" dis.place="below"/>')
+    assert heard(data) == "0:1:48 0:1:62 1:1:48 1:1:62 2:1:60"
+
+
+def test_staves_in_different_meters_meet_at_the_barline():
+    data = two_staves(D + D, note("f", 'dots="1"') * 2, meter='meter.count="6" meter.unit="8"')
+    assert heard(data) == "0:1:62 0:1:65 1:1:62 1:1:65 2:1:60"

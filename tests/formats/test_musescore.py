@@ -23,6 +23,7 @@ def spanner(kind, inside="", bars=0, wholes="0/1"):
 
 C, D, E, TWO = chord(60), chord(62), chord(64), meter(2, 4)
 END, SMALL = "<endTuplet/>", "<small>1</small>"
+TO_DRUMS = "<InstrumentChange><Instrument><useDrumset>1</useDrumset></Instrument></InstrumentChange>"
 OTTAVA = spanner("Ottava", "<subtype>8va</subtype>", 1)
 SIX_AGAINST_TWO = meter(6, 8, "<stretchN>3</stretchN><stretchD>2</stretchD>")
 TIED_ON, TIED_BACK = spanner("Tie"), '<Spanner type="Tie"><prev><location/></prev></Spanner>'
@@ -44,6 +45,8 @@ TWO_BARS = "<measureRepeatCount>1</measureRepeatCount>" + voice("<MeasureRepeat>
         ([voice(meter(1, 4), C), voice(SECOND_ENDING, chord(60, inside=TIED_BACK))], "0:1:60 1:1:60"),
         ([voice(TWO, C, OTTAVA, C), voice(C, C)], "0:1:60 1:1:72 2:1:72 3:1:60"),
         ([voice(SIX_AGAINST_TWO, C, D), voice(E)], "0:2/3:60 2/3:2/3:62 2:2/3:64"),
+        ([voice(meter(1, 4), OTTAVA, chord(60, inside=TIED_ON)), voice(chord(60, inside=TIED_BACK))], "0:2:72"),
+        ([voice(C, TO_DRUMS, D)], "0:1:60"),
         ([voice(TWO, C, D), voice("<RepeatMeasure/>")], "0:1:60 1:1:62 2:1:60 3:1:62"),
         ([voice(meter(1, 4), C), voice(D), TWO_BARS, voice(), voice(E)], "0:1:60 1:1:62 2:1:60 3:1:62 4:1:64"),
         ([voice(TWO), '<Measure len="4/4"><multiMeasureRest>2</multiMeasureRest></Measure>', "", voice(C)], "4:1:60"),

@@ -51,6 +51,10 @@ CLARINET = attributes("<transpose><diatonic>-1</diatonic><chromatic>-2</chromati
         ([attributes(time(3, 4)), note("C")], "3:1:60"),
         ([note("C"), SECOND_ENDING + note("C", 1, '<tie type="stop"/>')], "0:1:60 1:1:60"),
         ([clef("percussion") + note("C")], ""),
+        (
+            [note("C") + note("C", 1, '<grace/><tie type="start"/>') + note("C", 1, '<tie type="stop"/>')],
+            "0:1:60 1:1:60",
+        ),
         ([clef("G") + note("C"), clef("percussion") + note("D")], "0:1:60 1:1:62"),
         ([staff_type("ossia") + note("C") + BACK + note("E", extra=LOWER)], "0:1:60"),
         ([staff_type("cue") + note("E", extra=LOWER), staff_type("regular") + note("D", extra=LOWER)], "1:1:62"),
@@ -147,3 +151,18 @@ def test_an_accented_name_in_an_archive_that_does_not_flag_it(tmp_path):
     (path := tmp_path / "a.zip").write_bytes(data := buffer.getvalue().replace(b"Bourr__e", "Bourr\xe9e".encode()))
     assert heard(data) == "0:1:60"
     assert stilo.notes(f"{path}/Bourr\xe9e.xml").midi.tolist() == [60]
+
+
+@pytest.mark.parametrize(
+    ("sounds", "count"), [("metal.steel-drums", 1), ("drum.snare-drum", 0), ("drum.snare-drum drum.timpani", 1)]
+)
+def test_percussion_that_has_pitch_keeps_it(sounds, count):
+    listed = "".join(
+        f"<score-instrument><instrument-sound>{s}</instrument-sound></score-instrument>" for s in sounds.split()
+    )
+    data = musicxml([note("C")], names=["I"]).replace(b"</score-part>", f"{listed}</score-part>".encode())
+    assert len(stilo.read(data)) == count
+
+
+def test_the_tablature_of_another_instrument_may_double_a_staff():
+    assert len(stilo.read(musicxml([note("C")], [clef("TAB") + note("C", octave=2)], names=["Guitar", "E-Bass"]))) == 2

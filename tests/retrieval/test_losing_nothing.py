@@ -88,7 +88,31 @@ def test_an_empty_mount_point_costs_no_piece(music, tmp_path, named, caplog):
     assert removed(music / named, index) == []
     assert "its 8 pieces stay" in caplog.text
     (music / "jumpy").rmdir()
-    assert len(removed([music / named, music / "smooth"], index)) == 8
+    if named:  # Many systems take the mount point away too.
+        assert removed([music / named, music / "smooth"], index) == []
+    assert len(removed(music, index)) == 8
+
+
+def test_a_file_is_followed_through_a_linked_folder(music, tmp_path):
+    (music / "jumpy").rename(tmp_path / "elsewhere")
+    (music / "jumpy").symlink_to(tmp_path / "elsewhere")
+    stilo.index(music, index := tmp_path / "i")
+    (music / "jumpy" / "jumpy0.krn").unlink()
+    assert removed(music, index) == ["jumpy0.krn"]
+
+
+def test_a_file_with_a_labels_name_is_no_obstacle(music, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "_doubtful").write_text("mine")
+    assert {Path(to).parent.name for to in stilo.sort(music, tmp_path / "out", threshold=1).to} == {"_doubtful (2)"}
+
+
+@linux
+def test_results_name_files_in_latin_1_so_that_they_are_found_again(run, tmp_path):
+    (tmp_path / os.fsdecode(b"caf\xe9.krn")).write_bytes(humdrum("4c|4d"))
+    run("classify", tmp_path, "-o", table := tmp_path / "results.csv")
+    assert "caf\xe9.krn" in table.read_text(encoding="utf-8")
+    assert stilo.features(table, "frederico").duration.tolist() == [2]
 
 
 def test_pieces_that_moved_out_of_a_folder_are_followed(music, tmp_path):

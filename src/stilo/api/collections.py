@@ -1,5 +1,6 @@
 """Searching and sorting a collection."""
 
+import logging
 import math
 import os
 from collections.abc import Iterator
@@ -91,9 +92,12 @@ def sort(
     """
     model, folder = load(model).for_music(), Path(output)
     by = model.target(by)
-    entries = [entry for entry in collect(sources) if not Path(entry.file).resolve().is_relative_to(folder.resolve())]
+    found, inside = collect(sources), folder.resolve()
+    entries = [entry for entry in found if not Path(entry.file).resolve().is_relative_to(inside)]
     if not entries:
         raise UsageError(f"all the files are already in {folder}; sort them into a folder of their own")
+    if passed := len(found) - len(entries):
+        logging.getLogger("stilo").warning("Pieces that are inside %s, passed over: %d", folder, passed)
 
     def rows(shelves: Shelves) -> Iterator[Row]:
         for entry, result in zip(entries, classifications(entries, model, batch), strict=True):

@@ -11,8 +11,8 @@ from stilo.errors import UsageError
 from stilo.learning.storage import load
 from stilo.pages import overview
 from stilo.pages.portrait import ALL_NOTES, failed, portray
-from stilo.rows import frame
-from stilo.saving import nothing_read, protect, replacing
+from stilo.rows import frame, plain
+from stilo.saving import nothing_read, opening, protect, replacing
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -33,10 +33,12 @@ def report(sources: Any, output: str | os.PathLike[str], *, model: Any = None, b
     require_any(entries)
     named = [sources] if is_path(sources) else sources if isinstance(sources, list) else []
     protect(Path(output), [*filter(is_path, [*named, model]), *(entry.file for entry in entries)], [".html", ".htm"])
+    if Path(output).is_file() and b"<html" in (page := opening(Path(output), 4096).lower()) and b"stilo" not in page:
+        raise UsageError(f"{output} is a page of your own, not an earlier report. Write to another file")
     work = partial(_portray, model and loaded, max(min(_NOTES_IN_ALL // len(entries), ALL_NOTES), _FEWEST_NOTES))
     pieces = list(batch.each(work, entries, failed, effort=3))
     if Path(output).is_file() and all(piece.row["error"] for piece in pieces):
         raise nothing_read(output, pieces[0].row["error"])
     with replacing(output) as stream:
-        stream.write(overview.report(pieces, loaded.targets).encode(errors="replace"))
+        stream.write(plain(overview.report(pieces, loaded.targets)).encode())
     return frame((piece.row for piece in pieces), loaded.columns)

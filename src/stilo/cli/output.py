@@ -49,7 +49,6 @@ class Output:
     ) -> None:
         from stilo.corpus.tables import FORMATS
 
-        self.inputs = inputs
         self.path, self.plot, self.format = path, plot, output_format.value if output_format else "table"
         if path and not output_format and (ending := path.suffix.lower()[1:]) != "txt":
             if ending not in FORMATS:
@@ -66,7 +65,7 @@ class Output:
         if self.path and self.path.is_file():
             from stilo.corpus.overwriting import protect_table
 
-            protect_table(self.path, self.inputs, columns)
+            protect_table(self.path, columns)
 
     def draw(self, result: Any) -> None:
         if self.plot:
@@ -139,6 +138,7 @@ class Output:
     def record(self, record: Row, for_people: Callable[[Row], Iterable[str]]) -> None:
         """One object. In the formats that have rows, it is one row, with any lists in it as JSON."""
         record = plain(record)
+        self._protect(list(record))
         if self.format == "table":
             self.text(for_people(record))
         elif self.format == "json":

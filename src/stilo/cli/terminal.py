@@ -7,13 +7,15 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from stilo.rows import plain
+
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[-+]?[\d.,/]+%?")
 
 
 def printable(text: str) -> str:
     """A title or file name must not move the cursor or recolour the terminal."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), plain(text))
 
 
 def say(message: str) -> None:

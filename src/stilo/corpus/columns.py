@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -20,9 +19,11 @@ ROLES = ("path", "work", "source", "start_s", "end_s")
 """Columns that say what a row is, and so are never features."""
 MANY = 10
 
-_IDENTIFIER = re.compile(r"(.* )?(id|idx|index|row|nr|no\.?|#)|.*[a-z]I[Dd]|unnamed: \d+|(row|serial) number")
+_IDENTIFIER = re.compile(r"(?i:(.*[ _-])?(id|uid|uuid)([ _-].*)?|unnamed: \d+)|.*[a-z]I[Dd]")
+_COUNTER = re.compile(r"(.* )?(idx|index|row|nr|no|number|#)\.?|.*id")
+"""Names that a measurement may have too."""
 _TELLING_RUN = 8
-"""Fewer whole numbers may follow one another by chance."""
+"""Fewer whole numbers may be in order by chance."""
 
 
 def measured(sheet: Sheet) -> list[str]:
@@ -31,8 +32,8 @@ def measured(sheet: Sheet) -> list[str]:
 
 
 def is_manifest(sheet: Sheet) -> bool:
-    """A table with a `path` column is a manifest, unless it has ten of Stilo's features, or one beside `error`."""
-    return sheet.find("path") is not None and len(measured(sheet)) < (1 if "error" in sheet.columns else MANY)
+    """A table with a `path` column is one, unless it has two of Stilo's features that are not named by a plain word."""
+    return sheet.find("path") is not None and sum(not (n.isalpha() and n.islower()) for n in measured(sheet)) < 2
 
 
 def from_table(
@@ -49,24 +50,32 @@ def from_table(
     ours = bool(measured(sheet)) and not is_manifest(sheet) and sheet.find("path") is not None
     windows = ours and all(map(sheet.find, ("start", "end"))) and any(name in WINDOW_FEATURES for name in sheet.columns)
     roles = {*map(column_key, (*targets, *labels, *ROLES, *["error"] * ours, *["start", "end"] * windows))}
+    wanted_labels = set(map(column_key, (*targets, *labels)))
     candidates = [name for name in sheet.columns if column_key(name) not in roles]
     wanted = set(names or _chosen(candidates, asked_set, default_set))
-    numeric = {name: sheet.numbers(name) for name in candidates if name in wanted}
+    numbering = [name for name in candidates if name in wanted and not names and _IDENTIFIER.fullmatch(name)]
+    numeric = {name: sheet.numbers(name) for name in candidates if name in wanted and name not in numbering}
     features = {name: values for name, values in numeric.items() if values is not None}
     _refuse_misnamed_manifest(sheet, features)
-    numbering = [name for name, values in features.items() if not names and _numbers_the_rows(name, values, learning)]
+    by_order = learning and asked_set != EVERY_COLUMN
+    numbering += [n for n, values in features.items() if not names and _numbers_the_rows(n, values, by_order=by_order)]
     features = {name: values for name, values in features.items() if name not in numbering}
     if not (features or names):
         raise ReadError(f"{sheet.source}: no column of numbers to learn from, and no path column to read pieces from")
 
     errors = sheet.column("error") if ours and sheet.find("error") else [""] * len(sheet)
-    paths = sheet.column("path") if sheet.find("path") else [f"line {line}" for line in sheet.lines]
+    paths = sheet.column(files) if (files := file_column(sheet)) else [f"line {line}" for line in sheet.lines]
     labelled = np.array([any(cells) for cells in zip(*map(sheet.column, targets), strict=True)], dtype=bool)
     failures = [(path, error) for path, error, counts in zip(paths, errors, labelled, strict=True) if error and counts]
     unused = [name for name in candidates if name not in wanted]
     remarks = {
         "Columns of text, which are no features: {}.": [name for name in numeric if numeric[name] is None],
         "Columns that only number the rows, which are no features: {}.": numbering,
+        "Columns that say what a row is, which are no features: {}.": [
+            name
+            for name in ROLES
+            if not ours and sheet.find(name) and column_key(name) not in wanted_labels and sheet.has_numbers(name)
+        ],
         f"Columns beside Stilo's features, not used unless --set is {EVERY_COLUMN}: {{}}.": [
             name for name in unused if name not in descriptors.CATALOGUE
         ],
@@ -106,27 +115,30 @@ def _chosen(columns: list[str], asked: str | None, default: str) -> Sequence[str
     return known if len(known) >= MANY else columns
 
 
-def _numbers_the_rows(name: str, values: Array, learning: bool) -> bool:
-    """By its name, or, for `learning`, by counting up. In a table sorted by label, it would give the label away."""
-    if name in descriptors.CATALOGUE or not (np.isnan(values) | (values == np.rint(values))).all():
+def _numbers_the_rows(name: str, values: Array, *, by_order: bool) -> bool:
+    """By its name, or `by_order` of its values. In a table sorted by label, it would give the label away."""
+    known = values[~np.isnan(values)]
+    if name in descriptors.CATALOGUE or len(known) < 2 or (known != np.rint(known)).any():
         return False
-    if _IDENTIFIER.fullmatch(column_key(name)) or _IDENTIFIER.fullmatch(name):
+    distinct, steps = np.unique(known), np.diff(known)
+    if len(distinct) == len(known) and _COUNTER.fullmatch(column_key(name)):
         return True
-    steps, ordered = np.diff(values), np.diff(np.sort(values))
-    rising = (steps > 0).all() or (steps < 0).all()
-    return (
-        learning
-        and len(values) >= _TELLING_RUN
-        and bool((ordered == 1).all() or (rising and (np.median(ordered) == 1 or np.ptp(ordered) == 0)))
-    )
+    counting = len(distinct) == len(known) == np.ptp(known) + 1
+    in_order = (steps >= 0).all() or (steps <= 0).all()
+    return bool(by_order and len(distinct) >= _TELLING_RUN and (counting or in_order))
+
+
+def file_column(sheet: Sheet) -> str | None:
+    return sheet.find("path") or next(iter(music_columns(sheet)), None)
 
 
 def music_columns(sheet: Sheet) -> list[str]:
     """Those in which most cells name a score or a MIDI file."""
+    endings = tuple(EXTENSIONS)
     return [
         name
         for name, cells in sheet.columns.items()
-        if 2 * sum(Path(cell).suffix.lower() in EXTENSIONS for cell in cells[:100]) > len(cells[:100])
+        if 2 * sum(cell.lower().endswith(endings) for cell in cells[:100]) > len(cells[:100])
     ]
 
 

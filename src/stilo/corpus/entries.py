@@ -120,7 +120,7 @@ def _by_tune(entry: Entry) -> list[Entry]:
     if not entry.path.lower().endswith(".abc") or entry.error:
         return [entry]
     try:
-        tunes = _tunes(entry)
+        tunes = _split(entry)
     except ReadError as error:
         return [replace(entry, error=str(error))]
     return [entry] if len(tunes) == 1 else [_tune(entry, number, tunes) for number in range(1, len(tunes) + 1)]
@@ -140,7 +140,7 @@ def _tunes(book: Entry) -> list[bytes]:
     return _remembered(book.path, book.container, book.member, (status.st_ino, status.st_ctime_ns, status.st_size))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=1024)
 def _remembered(path: str, container: str, member: str, state: tuple[int, ...]) -> list[bytes]:
     """A manifest may name a thousand tunes of one book, which is then split only once."""
     return _split(Entry(path, container=container, member=member))
@@ -156,7 +156,7 @@ def paths_named(source: str | os.PathLike[str]) -> list[str]:
         return [os.fspath(source)]
     try:
         sheet = read_sheet(Path(source))
-        return [_locate(Path(source).parent, name) for name in sheet.column("path") if name]
+        return [locate(Path(source).parent, name) for name in sheet.column("path") if name]
     except StiloError:
         return []
 
@@ -172,7 +172,7 @@ def in_manifest(sheet: Sheet) -> list[Entry]:
     others = {next((n for n in _BOUNDS if sheet.find(n) == name), name): cells for name, cells in others.items()}
     entries = []
     for row, (line, name) in enumerate(zip(sheet.lines, sheet.column("path"), strict=True)):
-        entry = entry_at(_locate(Path(sheet.source).parent, name)) if name else Entry("")
+        entry = entry_at(locate(Path(sheet.source).parent, name)) if name else Entry("")
         labels = {column: cells[row] for column, cells in others.items()}
         try:
             if not name:
@@ -201,8 +201,12 @@ def _span(sheet: Sheet, row: int) -> tuple[float, float]:
     return first, last
 
 
-def _locate(folder: Path, name: str) -> str:
-    """Windows writes backslashes, and macOS stores an accent apart from its letter."""
-    slashed = name.replace("\\", "/")
-    spellings = [str(folder / unicodedata.normalize(form, slashed)) for form in ("NFC", "NFD")]
-    return next(filter(os.path.exists, [str(folder / name), *spellings]), spellings[0])
+def locate(folder: Path, name: str) -> str:
+    """Windows writes backslashes, macOS stores an accent apart from its letter, and old disks have names in Latin-1."""
+    if os.path.lexists(place := folder / name):
+        return str(place)
+    for part in Path(name.replace("\\", "/")).parts:
+        joined, parted = (unicodedata.normalize(form, part) for form in ("NFC", "NFD"))
+        latin = os.fsdecode(joined.encode("latin-1", errors="replace")) if os.name == "posix" else part
+        folder = next((folder / n for n in (part, joined, parted, latin) if os.path.lexists(folder / n)), folder / part)
+    return str(folder)

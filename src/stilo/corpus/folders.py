@@ -10,7 +10,7 @@ from stilo.corpus.entry import Entry
 from stilo.errors import ReadError, UsageError
 from stilo.extensions import EXTENSIONS
 from stilo.formats import archives
-from stilo.text import decode
+from stilo.rows import plain
 
 _SYSTEM = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "icon\r"}
 
@@ -77,7 +77,7 @@ def labelled_by_subfolder(entries: list[Entry], folder: Path, targets: Sequence[
             inner = above[1 : depth - 1] + above[depth + (len(tops[entry.container]) == 1) :]
         is_tune = entry.data is not None
         work = "/".join(inner) if inner and not is_tune else "/".join([*above, name if is_tune else Path(name).stem])
-        label = decode(os.fsencode(above[0])).removesuffix(".zip") if above else ""
+        label = plain(above[0]).removesuffix(".zip") if above else ""
         found.append(replace(entry, labels={"work": work} | dict.fromkeys(targets, label)))
     if not any(entry.labels[targets[0]] for entry in found):
         raise UsageError(f"{folder} has no subfolders with music in them; give each label a subfolder of its own")

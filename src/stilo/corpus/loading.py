@@ -20,6 +20,7 @@ from stilo.corpus.tables import is_table, read_table
 from stilo.descriptors.windows import Windowing
 from stilo.errors import ReadError, UsageError, no_such
 
+_NO_LABEL = ("NA", "N/A", "n/a", "#N/A", "?")
 _UNLABELLED = ["path", "error"]
 """What a table of features has beside them, if it was made from plain files."""
 
@@ -53,16 +54,19 @@ def load_dataset(
         if not (found := listing.collect(data, targets))[0].labels:
             raise ReadError(found[0].error)
     else:
-        sheet = _sheet(data, (*targets, *labels))
-        if feature_set == columns.EVERY_COLUMN or not columns.is_manifest(sheet):
+        sheet = _with_blanks(_sheet(data, (*targets, *labels)), targets)
+        own = feature_set == columns.EVERY_COLUMN or any(name not in descriptors.CATALOGUE for name in names or ())
+        if own or not columns.is_manifest(sheet):
             table = columns.from_table(sheet, targets, labels, names, feature_set, default_set, learning=learning)
             table = _checked(replace(table, windowing=windowing), targets)
-            return _with_copies_of_table(table, sheet, batch) if find_copies and sheet.find("path") else table
+            return _with_copies_of_table(table, sheet, batch) if find_copies and columns.file_column(sheet) else table
         found, remarks = listing.in_manifest(sheet), _manifest_remarks(sheet, (*targets, *labels))
 
     keys = [key for key in found[0].labels if column_key(key) in map(column_key, targets)]
     labelled = [entry for entry in found if any(entry.labels[key] for key in keys)]
     names = tuple(names or descriptors.names(feature_set or default_set))
+    if unknown := [name for name in names if name not in descriptors.CATALOGUE]:
+        raise UsageError(f"{unknown[0]!r} is no feature that Stilo measures, so give a table that has it")
     job = Windows(windowing) if windowing else Features(names, seed if renditions else None)
     results = list(zip(labelled, batch.compute(labelled, job), strict=True))
     failures = tuple((entry.path, error) for entry, (_, error) in results if error)
@@ -91,6 +95,14 @@ def _sheet(data: Any, wanted: Sequence[str]) -> Sheet:
     return sheet
 
 
+def _with_blanks(sheet: Sheet, targets: Sequence[str]) -> Sheet:
+    """R, Weka and spreadsheets each have a sign for an empty label."""
+    blanked = {
+        str(sheet.find(name)): ["" if cell in _NO_LABEL else cell for cell in sheet.column(name)] for name in targets
+    }
+    return replace(sheet, columns=sheet.columns | blanked)
+
+
 def _manifest_remarks(sheet: Sheet, used: Sequence[str]) -> tuple[str, ...]:
     roles = set(map(column_key, (*used, *columns.ROLES)))
     if not (unused := [name for name in sheet.columns if column_key(name) not in roles]):
@@ -104,7 +116,7 @@ def _with_copies_of_table(table: Dataset, sheet: Sheet, batch: Batch) -> Dataset
     """A table has the paths as they were given: from the working folder of that day, which may be the table's."""
     found: dict[str, Entry] = {}
     for path in dict.fromkeys(table.column("path").tolist()):
-        options = (listing.entry_at(str(folder / path)) for folder in (Path(sheet.source).parent, Path()))
+        options = (listing.entry_at(listing.locate(folder, path)) for folder in (Path(sheet.source).parent, Path()))
         found[path] = next((entry for entry in options if os.path.isfile(entry.file)), Entry(path, error="absent"))  # noqa: PTH113
     left_out = table.left_out
     if absent := sum(bool(entry.error) for entry in found.values()):

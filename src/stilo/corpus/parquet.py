@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 from typing import IO, Any
 
 import pyarrow
 import pyarrow.parquet
 
 from stilo.corpus.spool import Spool
+from stilo.errors import ReadError
 
 _ROW_GROUP = 2000
 
@@ -22,6 +24,14 @@ def write(columns: Sequence[str], spool: Spool, stream: IO[bytes]) -> None:
     with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
         while rows := list(islice(spool.rows, _ROW_GROUP)):
             writer.write_table(pyarrow.table(list(map(list, zip(*rows, strict=True))), schema=schema))
+
+
+def column_names(path: Path) -> list[str]:
+    try:
+        with path.open("rb") as file:
+            return pyarrow.parquet.read_schema(file).names
+    except (ValueError, OSError) as error:
+        raise ReadError(f"{path}: not a readable table: {error}") from None
 
 
 def records(data: bytes) -> list[dict[str, Any]]:

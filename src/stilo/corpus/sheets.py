@@ -79,11 +79,13 @@ class Sheet:
 
     def number(self, name: str, row: int) -> float:
         """Whether 1.081 is about 1 or about 1000 is told by the rest of its column, or else of the table."""
-        cell = self.column(name)[row]
+        cell = (cells := self.column(name))[row]
         if not numerals.is_ambiguous(cell) or (cell[-4] == "." and not self.separator):
             return numerals.number(cell)
-        # Spreadsheets part their cells with semicolons mostly where the comma is the decimal mark.
-        marks = self._decimal_marks(name) or ({"."} if cell[-4] == "." and self.separator != ";" else set())
+        # Commas part cells only where the point is the decimal mark, and semicolons mostly where it is not.
+        marks = self._decimal_marks(name)
+        if not marks and cell[-4] == "." and self.separator != ";":
+            marks = self._marks[name] = set() if self.separator != "," and any(map(str.isdigit, cells)) else {"."}
         if len(marks) != 1:
             raise ReadError(
                 f"{self.source}: line {self.lines[row]}: {cell!r} in {name} may be {cell[:-4]}{cell[-3:]} or "
@@ -177,7 +179,9 @@ def _header(rows: list[tuple[int, list[str]]]) -> tuple[tuple[bool, float, int],
 
 
 def same_spelling(labels: list[str]) -> list[str]:
-    """Labels that differ only in case or spaces, all in their commonest spelling."""
+    """Labels that differ only in case, in spaces or as 1 and 1.0, all in their commonest spelling."""
     spaced = [" ".join(label.split()) for label in labels]
+    whole = set(filter(str.isdigit, spaced))
+    spaced = [label[:-2] if label.endswith(".0") and label[:-2] in whole else label for label in spaced]
     commonest = {tidy(label): label for label, _ in reversed(Counter(spaced).most_common())}
     return [commonest[tidy(label)] for label in spaced]

@@ -90,12 +90,18 @@ def _xml(columns: Sequence[str], rows: Iterable[list[Any]]) -> Iterable[str]:
 def read_table(source: Any) -> Sheet:
     """A table file or a pandas DataFrame, with every cell as text."""
     if not isinstance(source, str | os.PathLike):
+        source = source.reset_index() if source.index.name == "path" and "path" not in source else source
         return _sheet("<DataFrame>", source.astype(object).where(source.notna(), None).to_dict("records"))
     path = Path(source)
-    table_format = path.suffix.lower().removeprefix(".")
-    if table_format in ("csv", "tsv", "txt"):
+    if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         return read_sheet(path)
-    data = load(path, TABLE_BYTES)
+    if not len(sheet := _parsed(load(path, TABLE_BYTES), path)):
+        raise ReadError(f"{path}: not a readable table: it has no rows")
+    return sheet
+
+
+def _parsed(data: bytes, path: Path) -> Sheet:
+    table_format = path.suffix.lower().removeprefix(".")
     try:
         if table_format != "arff":
             return _sheet(str(path), _records(data, table_format))
@@ -106,13 +112,21 @@ def read_table(source: Any) -> Sheet:
 
 
 def opening_of(path: Path) -> Sheet:
-    """Enough of a table to tell what it is. Raises `ReadError` for a large one that cannot be read in part."""
-    if path.stat().st_size <= _OPENING:
-        return read_table(path)
-    if path.suffix.lower() not in (".csv", ".tsv", ".txt"):
-        raise ReadError(f"{path}: too large to look into")
+    """The first rows of a table, or a JSON record as one row. A large file may open only if Stilo wrote it."""
+    ending = path.suffix.lower()
+    if ending == ".parquet":
+        with needs_extra("parquet"):
+            from stilo.corpus import parquet
+        return Sheet(str(path), {name: [] for name in parquet.column_names(path)}, [])
     with path.open("rb") as file:
-        return parse_sheet(decode(file.read(_OPENING)).rpartition("\n")[0], path)
+        data = file.read(_OPENING)
+    if len(data) == _OPENING:  # Stilo writes a row to a line.
+        data = data.rpartition(b"\n")[0].removesuffix(b",") + {".json": b"]", ".xml": b"</table>"}.get(ending, b"")
+    if ending in (".csv", ".tsv", ".txt"):
+        return parse_sheet(decode(data), path)
+    if ending == ".json" and data.lstrip().startswith(b"{"):
+        data = b"[%b]" % data
+    return _parsed(data, path)
 
 
 def _records(data: bytes, table_format: str) -> Any:
@@ -128,7 +142,7 @@ def _records(data: bytes, table_format: str) -> Any:
 
 
 def _sheet(source: str, records: Any) -> Sheet:
-    if not (isinstance(records, list) and records and all(isinstance(record, dict) for record in records)):
+    if not (isinstance(records, list) and all(isinstance(record, dict) for record in records)):
         raise ReadError("expected a list of rows, each with named values")
     names = dict.fromkeys(name for record in records for name in record)
     columns = {str(name): [_text(plain(record.get(name))).strip() for record in records] for name in names}

@@ -44,7 +44,10 @@ class Protocol:
         runs = (splits.split(labels, groups, works, self.folds, self.seed + run) for run in range(self.repeats))
         made = [splits.without_overlap(dataset, split) for run in runs for split in run]
         if not all(len(split.train) for split in made):
-            raise UsageError(f"grouping by {self.column(dataset) or 'piece'} leaves nothing to train on")
+            raise UsageError(
+                f"grouping by {self.column(dataset) or 'piece'} leaves nothing to train on. Copies of a piece are one "
+                "work, and so is a folder below a label's: put separate pieces straight into their label's folder"
+            )
         return made
 
     def describe(self, dataset: Dataset, folds: int) -> str:

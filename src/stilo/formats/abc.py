@@ -17,14 +17,15 @@ from stilo.text import decode_lines
 
 _LENGTH = r"\d{0,4}/{0,6}\d{0,4}"
 _NOTE = re.compile(rf"({ACCIDENTAL})?([A-Ga-g])([,']*)({_LENGTH})(\s*\.?-)?")
-_DECORATION = r"![^!\s|]{1,40}!|!D\.[CS]\.[\w .]{1,12}!|\+[^+\s|]{1,40}\+"
+_DECORATION = r"![^!\s|]{1,40}!|!(?=[\w .]*[h-t]|D\.[CS]\.)[\w .]{1,40}!|\+[^+\s|]{1,40}\+"
+"""A lone ! once broke the line, so spaces are allowed only among words."""
 _SYMBOL = re.compile(
     rf"(?P<note>{_NOTE.pattern})"
     r"|\[(?P<field>[A-Za-z]:[^\]]*)\]"
-    r"|(?P<bar>\.?(?:\[?:*\|[|:\]]*|::+)(?:\d[\d,-]*)?)|\[(?P<ending>\d[\d,-]*)"
+    r"|(?P<bar>\.?(?:\[?:*\|[|:\]]*|[:\]][|:\]]*)(?: ?\d[\d,-]*)?)"
     # A chord was once written between plus signs, as a dynamic such as +ff+ was later.
     rf"|(?P<chord>(?:\[(?:{QUOTED}|[^\]\[\"|])*\]|\+(?!f+\+)(?:{_NOTE.pattern}){{2,}}\+){_LENGTH})"
-    rf"|(?P<decoration>{_DECORATION})"
+    rf"|(?P<decoration>{_DECORATION})|\[(?P<ending>\d[\d,-]*|{QUOTED})"
     r"|\((?P<tuplet>[1-9]\d?(?::\d{0,2}){0,2})|(?P<overlay>\(&|&\)|&)"
     rf"|(?P<rest>[zxZX]{_LENGTH})|(?P<broken>>{{1,3}}|<{{1,3}})|(?P<tie>-)|\{{(?P<graces>[^}}]*)\}}"
     rf"|{QUOTED}|y\d*|[\s).~H-Wh-w\\`$*#;?@]+|[(!]|(?P<unknown>.)"  # Chord names, slurs, ornaments and layout.
@@ -51,7 +52,8 @@ class _Voice:
     bar: Exact
     name: str = ""
     program: int = 0
-    drums: bool = False
+    clef: str = ""
+    channel: int = 1
     unit: Exact = 0
     meter: tuple[int, Fraction] | None = None
     signature: dict[str, int] = field(default_factory=lambda: key_signature(0))
@@ -61,6 +63,7 @@ class _Voice:
     last: list[_Sound] = field(default_factory=list)
     """The latest note, chord or rest."""
     tied: list[_Sound] = field(default_factory=list)
+    tied_into_endings: list[_Sound] = field(default_factory=list)
     reached: Exact = 0
     """How far the other lines have got, where `&` lays one over another."""
     overlay: Exact | None = None
@@ -82,8 +85,17 @@ class _Voice:
 
     def set(self, settings: str) -> None:
         self.shifts |= abc_fields.shifts(settings)
-        if clef := abc_fields.clef(settings):
-            self.drums = clef == "perc"
+        self.clef = abc_fields.clef(settings) or self.clef
+
+    def instruct(self, text: str) -> None:
+        if shift := re.match(r"(MIDI[\s=]+)?transpose\s+([-+]?\d{1,2})", text):
+            self.shifts["playback" if shift[1] else "directive"] = int(shift[2])
+        elif channel := re.match(r"MIDI[\s=]+channel\s+(\d{1,2})", text):
+            self.channel = int(channel[1])
+        elif program := re.match(r"MIDI[\s=]+program\s+(?:\d+\s+)?(\d{1,3})", text):
+            self.program = int(program[1])
+        elif re.match("octave|clef", text):
+            self.set(re.sub(r"[\s=]+", "=", text, count=1))
 
 
 def read(data: bytes) -> Piece:
@@ -138,6 +150,8 @@ class _Tune:
         self.draft, self.in_body = draft, False
         self.voice = self.defaults = _Voice(draft.length, draft.length)
         self.declared: dict[str, str] = {}
+        self.instructions: dict[str, list[str]] = {}
+        """In the header, those that follow each voice's declaration."""
         self.voices: dict[str, _Voice] = {}
         self.propagation = "pitch"
         self.previous_field = ""
@@ -177,12 +191,10 @@ class _Tune:
     def _instruction(self, text: str) -> None:
         if rule := re.match(r"propagate-accidentals\s+(\w+)", text):
             self.propagation = rule[1]
-        elif shift := re.match(r"(MIDI\s+)?transpose\s+([-+]?\d{1,2})", text):
-            self.voice.shifts["playback" if shift[1] else "directive"] = int(shift[2])
-        elif channel := re.match(r"MIDI\s+channel\s+(\d+)", text):
-            self.voice.drums = channel[1] == "10"
-        elif program := re.match(r"MIDI\s+program\s+(?:\d+\s+)?(\d{1,3})", text):
-            self.voice.program = int(program[1])
+        elif self.instructions and not self.in_body:
+            self.instructions[next(reversed(self.instructions))].append(text)
+        else:
+            self.voice.instruct(text)
 
     def _field(self, name: str, value: str) -> None:
         voice, draft = self.voice, self.draft
@@ -210,6 +222,7 @@ class _Tune:
                 self._enter(identity, settings)
             else:
                 self.declared[identity] = f"{self.declared.get(identity, '')} {settings}"
+                self.instructions[identity] = self.instructions.pop(identity, [])
         elif name == "I":
             self._instruction(value)
         elif name == "w":
@@ -238,6 +251,8 @@ class _Tune:
             self.voices[identity] = replace(self.defaults, **own)  # type: ignore[arg-type]
             settings = f"{self.declared.get(identity, '')} {settings}"
         self.voice = self.voices[identity]
+        for instruction in self.instructions.pop(identity, ()):
+            self.voice.instruct(instruction)
         self.voice.set(settings)
         if name := re.search(rf"\b(?:name|nm)=({QUOTED}|\S+)", settings):
             self.voice.name = abc_fields.unescaped(name[1].removeprefix('"').removesuffix('"').replace("\\n", " "))
@@ -253,8 +268,8 @@ class _Tune:
             self._play([text], "")
         elif kind == "bar":
             self._barline()
-            if (ending := text.lstrip(".[]|:")) and ending[0] != "1":
-                self.draft.later_endings.append(voice.now)
+            if ending := text.lstrip(".[]|: "):
+                self._ending(ending)
         elif kind == "chord":
             inside, _, length = text[1:].rpartition("]" if text[0] == "[" else "+")
             self._play([note[0] for note in _NOTE.finditer(_ASIDES.sub("", inside))], length)
@@ -263,7 +278,7 @@ class _Tune:
         elif kind == "rest":
             self._play([], text[1:])
         elif kind == "ending":
-            self.draft.later_endings += [voice.now] * (text[0] != "1")
+            self._ending(text)
         elif kind == "overlay":
             self._overlay(text)
         elif kind == "tuplet":
@@ -292,6 +307,15 @@ class _Tune:
         voice.tied = [sound for sound in voice.tied if sound.onset + sound.length >= voice.now or sound in voice.last]
         if voice is next(iter(self.voices.values())):
             self.draft.bars[self.defaults.now] = self.draft.bars[voice.now] = None
+
+    def _ending(self, number: str) -> None:
+        """A tie into the first ending takes its accidental into the others too."""
+        voice = self.voice
+        if number[0] == "1":
+            voice.tied_into_endings = list(voice.tied)
+        else:
+            self.draft.later_endings.append(voice.now)
+            voice.tied = [replace(sound, onset=voice.now, length=0) for sound in voice.tied_into_endings]
 
     def _overlay(self, sign: str) -> None:
         voice = self.voice
@@ -346,7 +370,8 @@ class _Tune:
     def _sound(self, note: str, unit: Exact) -> _Sound:
         voice, (accidental, written, length, tie) = self.voice, _note(note)
         pitch = _pitch(written, self._alteration(accidental, written), sum(voice.shifts.values()))
-        sound = _Sound(voice.now, _length(unit, length), written, pitch, TIE_OUT * tie | PERCUSSION_CLEF * voice.drums)
+        drums = voice.clef == "perc" or voice.channel == 10
+        sound = _Sound(voice.now, _length(unit, length), written, pitch, TIE_OUT * tie | PERCUSSION_CLEF * drums)
         for held in voice.tied[-64:]:
             leads_here = held.onset + held.length == voice.now or held in voice.last
             # An accidental goes with its tie over the barline.

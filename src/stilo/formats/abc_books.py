@@ -5,7 +5,7 @@ import re
 from stilo.formats.abc_fields import FIELD, QUOTED
 
 _TYPESET_TEXT = re.compile(r"(?ms)^%%begin(text|ps|svg)\b.*?(^%%end\1.*?$|\Z)")
-_NOT_NOTES = re.compile(rf"(?m)^[A-Za-z+]:(?![|:]).*|{QUOTED}|%.*|[!+][^!+\s|]*[!+]|\[[A-Za-z]:[^\]]*\]")
+_NOT_NOTES = re.compile(rf"(?m)^{FIELD.pattern}|{QUOTED}|%.*|[!+][^!+\s|]*[!+]|\[[A-Za-z]:[^\]]*\]")
 _PROSE = re.compile(r"[h-tw]")
 
 

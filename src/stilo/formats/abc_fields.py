@@ -10,11 +10,13 @@ from stilo.pitch import LETTERS, SEMITONES, fifths_of, key_signature
 
 ACCIDENTAL = r"\^\^|__|[\^_](?:\d{0,3}/\d{0,3}|\d)?|="
 QUOTED = r'"(?:\\.|[^"\\\n])*"'
-FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
+FIELD = re.compile(r"([A-Za-z+]):(?!(?<=[A-Ga-gxzXZ]:)[|:])(.*)")
+"""But not a line of music that opens with a note and a repeat sign."""
 
 _MODES = {"lyd": 1, "maj": 0, "ion": 0, "mix": -1, "dor": -2, "min": -3, "aeo": -3, "phr": -4, "loc": -5}
 _KEY = re.compile(rf"([A-G])([#b]?)\s*(?i:({'|'.join(_MODES)})[a-z]*|(m)(?![a-z]))?")
 _SETTING = re.compile(rf"(?<!\S)(?!exp)([a-z]{{4,}}|m|t|s?nm)=({QUOTED}|\S*)")
+_NAMING = re.compile(rf"\b(sub|s)?(name|nm)=({QUOTED}|\S+)|{QUOTED}")
 _CLEF = re.compile(r"\b(treble|alto|tenor|baritone|bass|perc|(?<=clef=)[GCF])\d?([-+](?:8|15))?")
 _ESCAPE = re.compile(
     r"""\\(?:u(?P<code>[0-9a-fA-F]{4})|(?P<accent>[`'^~"cuvH])(?P<letter>[A-Za-z])|(?P<other>ss|ae|oe|aa|/o|.))"""
@@ -87,12 +89,12 @@ def key(text: str, before: dict[str, int]) -> tuple[int, dict[str, int]] | None:
 
 
 def clef(text: str) -> str | None:
-    return match[1] if (match := _CLEF.search(re.sub(QUOTED, "", text))) else None
+    return match[1] if (match := _CLEF.search(_NAMING.sub("", text))) else None
 
 
 def shifts(text: str) -> dict[str, int]:
     """The semitones by which each setting of a key or voice moves the sounding pitch."""
-    text = re.sub(QUOTED, "", text)
+    text = _NAMING.sub("", text)
     found = {
         "octave" if name == "octave" else "transpose": int(value) * (12 if name == "octave" else 1)
         for name, value in re.findall(r"\b(octave|transpose|t)=([-+]?\d{1,2})", text)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from stilo.formats.abc_fields import unescaped
 from stilo.formats.draft import Exact
 
-_TOKEN = re.compile(r"((?:\\.|[^\s\-_*|\\])+)(_*)(-?)|[-_*|]")
+_TOKEN = re.compile(r"((?:\\.|[^\s\-_*|\\])+)(_*)(-|(?=\s+(-)))?|[-_*|]")
 
 
 def aligned(line: str, notes: Sequence[tuple[Exact, Exact]]) -> Iterator[tuple[Exact, str]]:
@@ -18,5 +18,5 @@ def aligned(line: str, notes: Sequence[tuple[Exact, Exact]]) -> Iterator[tuple[E
                 at += 1
             continue
         if token[1] and at < len(notes):
-            yield notes[at][0], unescaped(token[1]).replace("~", " ") + token[3]
+            yield notes[at][0], unescaped(token[1]).replace("~", " ") + (token[3] or token[4] or "")
         at += 1 + len(token[2] or "")

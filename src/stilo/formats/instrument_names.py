@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from stilo.formats import part_names
@@ -37,7 +38,8 @@ _SOUNDS = {
     "pluck.bass": "bguitr", "pluck.lute": "liuto", "pluck.theorbo": "liuto", "pluck.harp": "arpa",
     "pluck.mandolin": "mando", "drum.timpani": "timpa", "drum.bass-drum": "gcass", "drum.group.set": "drums",
     "metal.cymbal": "piatt", "metal.triangle": "trngl", "pitched-percussion": "mallet", "synth": "synth",
-    "drum": "perc", "metal": "perc", "wood": "perc", "rattle": "perc", "metal.bells": "",
+    "drum": "perc", "wood": "perc", "rattle": "perc", "metal.tamtam": "perc", "metal.hi-hat": "perc",
+    "metal.crotales": "mallet", "metal.steel-drums": "mallet",
     "keyboard.celesta": "mallet", "brass.euphonium": "tuba", "brass.baritone-horn": "tuba", "brass.sackbutt": "tromb",
     "brass.cornett": "tromp", "brass.flugelhorn": "tromp", "wind.reed.oboe-damore": "oboe",
     "wind.reed.oboe-da-caccia": "cangl", "wind.reed.basset-horn": "clar", "strings.viola-damore": "viola",
@@ -79,12 +81,14 @@ def from_humdrum(interpretations: list[str]) -> tuple[str, ...]:
 def from_sound(sound: str) -> tuple[str, ...]:
     while sound and sound not in _SOUNDS:
         sound = sound.rpartition(".")[0]
-    return (_SOUNDS[sound],) if _SOUNDS.get(sound) else ()
+    return (_SOUNDS[sound],) if sound else ()
 
 
-def from_notation_program(part: Claim, sound: str, sound_name: str, program: int | None) -> Claim:
-    """What a program such as MuseScore or Finale records: a sound's identifier and name, and a MIDI program from 0."""
-    codes, named = from_sound(sound), part_names.instruments(part.name)
+def from_notation_program(part: Claim, sounds: Sequence[str], sound_name: str, program: int | None) -> Claim:
+    """What a program such as MuseScore or Finale records: its sounds, the first one's name, a MIDI program from 0."""
+    each, named = [from_sound(sound) for sound in sounds] or [()], part_names.instruments(part.name)
+    # A percussionist goes from one instrument to another. Other players' further sounds are ways of playing.
+    codes = tuple(dict.fromkeys(chain(*each))) if in_family(each[0], "percussion") else each[0]
     if codes == ("piano",) and (named or (part.sung and part.staves == 1)) and "piano" not in named:
         codes = ()  # Such programs play every part on the piano until told otherwise.
     return part._replace(codes=codes, playback=part_names.instruments(sound_name) or from_program(program or 0))
@@ -116,9 +120,13 @@ def resolve(claims: Sequence[Claim]) -> list[Part]:
 def _in_context(claims: Sequence[Claim], found: list[tuple[str, ...]], index: int) -> tuple[str, ...]:
     """Among players, "Basso" is the bass line, the French "Alto" a viola and a band's "Tenor" a saxophone."""
     claim, codes = claims[index], found[index]
-    if claim.sung or codes not in _CHOIR.values():
+    if claim.sung or codes not in (*_CHOIR.values(), ("barit",)):
         return codes
     everyone = tuple(code for others in found for code in others)
+    if codes in (("barit",), ("bass",)) and "tromp" in everyone and not any(other.sung for other in claims):
+        band = not {"violn", "soprn", "calto", "tenor", "vox", "organ", "drums"}.intersection(everyone)
+        if band and not (claim.codes or in_family(claim.playback, "band")):
+            return ("tuba",)
     if claim.playback == ("sax",) and {"drums", "bguitr"}.intersection(everyone):
         return claim.playback
     singers = [others for others in found if in_family(others, "voice") and others not in (("bass",), ("calto",))]

@@ -39,6 +39,8 @@ def read(data: bytes) -> Piece:
     limits.check(len(tracks), limits.PARTS, "spines")
     if not any(track.kind == "kern" for track in tracks):
         raise ReadError("no **kern spine")
+    if any(track.kind == "recip" for track in tracks):
+        _lend_rhythm(records)
     parts, part_of = _parts(tracks)
     try:
         draft = _Reader(records, part_of, {}).run()
@@ -49,6 +51,15 @@ def read(data: bytes) -> Piece:
         draft = _Reader(records, part_of, stretch).run()
     draft.header = catalogue.header("kern", {}, humdrum.references(text))
     return draft.finish(parts)
+
+
+def _lend_rhythm(records: list[Record]) -> None:
+    """A note without a value takes that of the **recip spine on its line."""
+    for _, tokens, spines in records:
+        value = next((token for token, s in zip(tokens, spines, strict=True) if s.track.kind == "recip"), ".")
+        for index, (token, spine) in enumerate(zip(tokens, spines, strict=True)):
+            if value[0].isdigit() and spine.track.kind == "kern" and token != "." and not re.search(r"\d", token):
+                tokens[index] = value + token
 
 
 def _bar_stretch(tracks: list[Track]) -> dict[Track, Fraction]:
@@ -192,6 +203,7 @@ class _Reader:
                 continue
             step, sounds = self.events[spine.track][token]
             if not step:
+                self._strike(now, sounds, spine.track)
                 continue
             # A rest may be cut short, as a whole-bar rest written as a whole note is. No note is the worse for it.
             if ends[spine] > now and spine not in self.resting:

@@ -57,16 +57,19 @@ def event(token: str) -> Event:
     sounds = []
     for text in token.split():
         rhythm, pitch = _RHYTHM.search(text), _PITCH.search(text)
-        if (grace := "q" in text or "Q" in text) and step is None:
-            break
-        if grace or not (rhythm or pitch or "r" in text):
+        grace = "q" in text or "Q" in text or step == 0
+        if grace and step is None:
+            step = Fraction(0)
+        if (grace and not _tie(text) & TIE_OUT) or not (rhythm or pitch or "r" in text):
             continue
-        if rhythm:
+        if grace:
+            quarters = Fraction(0)
+        elif rhythm:
             quarters = _length(rhythm[1], rhythm[2], text.count("."))
         else:
             quarters = _length("4", None, text.count(".")) if step is None else step
         step = quarters if step is None else step
-        if "r" in text or not quarters:
+        if "r" in text or not (quarters or grace):
             continue
         ratio = quarters.as_integer_ratio()
         if "R" in text and "TR" not in text and "tR" not in text:  # After a trill, R is its closing turn.

@@ -7,7 +7,7 @@ from stilo.errors import ReadError
 from stilo.formats import instrument_names, limits, mei_definitions, mei_header, mei_markup, mei_pitches, part_names
 from stilo.formats.draft import Exact, ExactDraft
 from stilo.formats.mei_definitions import Setting, TimeSignature
-from stilo.formats.mei_layers import Layer, Staff
+from stilo.formats.mei_layers import Layer, Staff, on
 from stilo.formats.mei_marks import Marks, Measure
 from stilo.formats.xml_files import Element
 from stilo.piece import Piece
@@ -52,6 +52,8 @@ class _Reader:
         self.prefix = ""
         self.meters: list[TimeSignature] = []
         """The next bar's comes first."""
+        self.common_meter: TimeSignature | None = None
+        """That of the staves which have none of their own."""
         self.opening = Setting()
         self.staves: dict[str, Staff] = {}
         """Those of the present movement, by number."""
@@ -93,7 +95,7 @@ class _Reader:
             if not earlier:
                 limits.check(len(self.known) + 1, limits.PARTS, "staves")
                 earlier = [self.known.setdefault((key, name), Staff(self._part(name, definition), self.opening))]
-            self.staves[number] = earlier[-1]
+            self.staves[number], earlier[-1].meter = earlier[-1], self.common_meter
             self.staves[number].set(self.opening, self.now)
         return self.staves[number]
 
@@ -106,8 +108,10 @@ class _Reader:
                 self.claims[-1] = self.claims[-1]._replace(staves=self.claims[-1].staves + 1)
                 return len(self.claims) - 1
             name = _label(group)
+        elif group is not None and name and not part_names.instruments(name) and part_names.instruments(_label(group)):
+            name = f"{_label(group)} {name}"
         playback: tuple[str, ...] = ()
-        for sound in () if definition is None else definition.iterfind("instrDef"):
+        for sound in (s for holder in (group, definition) if holder is not None for s in holder.iterfind("instrDef")):
             number = sound.get("midi.instrnum", "")
             playback = part_names.instruments(sound.get("midi.instrname", "").replace("_", " "))
             playback = playback or instrument_names.from_program(int(number[:3]) if number.isdecimal() else 0)
@@ -116,18 +120,21 @@ class _Reader:
 
     def _define(self, element: Element, number: str = "1") -> None:
         for definition in element.iter("scoreDef", "staffDef"):
-            self.meters = mei_definitions.meters(definition) or self.meters
+            stated = mei_definitions.meters(definition)
+            self.meters = stated or self.meters
             if tempo := mei_definitions.tempo(definition):
                 self.draft.tempos[self.now] = tempo
             if key := mei_definitions.key_of(definition):
                 self.draft.key_signatures.setdefault(self.now, key[0])
             if definition.tag == "scoreDef":
+                self.common_meter = stated[0] if stated else self.common_meter
                 self.opening, staves = self.opening.changed(definition), list(self.staves.values())
             else:
                 staves = [self._staff(number := definition.get("n", number), definition)]
                 self.layer_definitions |= {(number, own.get("n", "1")): own for own in definition.iterfind("layerDef")}
             for staff in staves:
                 staff.set(staff.setting.changed(definition), self.now)
+                staff.meter = stated[0] if stated else staff.meter
 
     def _measure(self, measure: Element) -> None:
         staves = [(staff.get("n", str(position)), staff) for position, staff in enumerate(measure.iter("staff"), 1)]
@@ -142,7 +149,10 @@ class _Reader:
         beat = ExactDraft.ticks(4 / meter[1])
         nominal = Measure(measure, self.now, beat, beat * meter[0])
         tuplets = list(self.marks.tuplets(nominal))
-        ends = {}
+        for mark in measure.iter("cpMark"):
+            if any(on(mark, "staff", number) and next(staff.iter(*_MUSIC), None) is None for number, staff in staves):
+                raise ReadError(f"line {mark.sourceline}: <cpMark> stands for notes that are not written out")
+        ends: dict[Layer, Exact] = {}
         for number, staff in staves:
             layers = list(staff.iter("layer"))
             for order, layer in enumerate(layers, 1):
@@ -153,7 +163,7 @@ class _Reader:
                 ends[self.layers[key]] = self.layers[key].read(
                     layer, self.now, meter, own, tuplets, alone=len(layers) == 1
                 )
-        end = max(ends.values(), default=self.now)
+        end = self._lined_up(ends)
         end = end if end > self.now else self.now + nominal.full * bool(self.meters)
         barlines = {barline for layer in ends for barline in layer.barlines}
         if (count := max((layer.repeated_bars for layer in ends), default=0)) > 1 and _stands_for_all(measure):
@@ -164,6 +174,19 @@ class _Reader:
         self.now, self.meters = end, self.meters[1:] + self.meters[:1]
         self.draft.length = max(self.draft.length, self.now)
         self.draft.check_time(self.now)
+
+    def _lined_up(self, ends: dict[Layer, Exact]) -> Exact:
+        """Where a measure ends. Staves that each fill a bar of another meter, as 9/8 against 3/4, meet there."""
+        playing = {layer: end - self.now for layer, end in ends.items() if end > self.now}
+        full = {layer: ExactDraft.ticks(4 * meter[0] / meter[1]) for layer in playing if (meter := layer.staff.meter)}
+        longest = {layer.staff.meter: length for layer, length in sorted(playing.items(), key=lambda item: item[1])}
+        if len(set(full.values())) > 1 and all(longest[layer.staff.meter] == full.get(layer) for layer in playing):
+            shortest = min(full, key=full.__getitem__)
+            for layer, length in full.items():
+                layer.squeeze(Fraction(full[shortest]) / length)
+            self.draft.meters[self.now] = shortest.staff.meter or _COMMON_TIME
+            return self.now + full[shortest]
+        return max(ends.values(), default=self.now)
 
     def _lay_bars(self, measure: Element, inner: list[Exact]) -> None:
         if measure.tag == "measure" or inner:

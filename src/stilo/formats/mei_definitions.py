@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from math import prod
 from typing import Any
 
 from stilo.errors import ReadError
@@ -41,6 +42,12 @@ def quarters(element: Element, value: str, dots: int) -> Fraction:
     if value not in _LONG_VALUES and not re.fullmatch(r"[1-9]\d{0,3}", value):
         raise ReadError(f"line {element.sourceline}: dur={value[:20]!r} is no note value of common notation")
     return Fraction(_LONG_VALUES.get(value) or Fraction(4, int(value))) * (2 - Fraction(1, 2 ** min(max(dots, 0), 8)))
+
+
+def stated_length(mark: Element) -> Fraction:
+    """The sum of the note values in `dur`."""
+    values = mark.get("dur", "").split()
+    return sum((quarters(mark, value.rstrip("."), value.count(".")) for value in values), Fraction(0))
 
 
 def proportion(element: Element, suffix: str = "") -> Fraction:
@@ -88,6 +95,8 @@ class Setting:
                 integer(holder, f"{prefix}dis", 0) // 7 * (1 if holder.get(f"{prefix}dis.place") == "above" else -1)
             )
             found["clef"] = shape, integer(holder, f"{prefix}line", {"F": 4, "C": 3}.get(shape, 2)), octaves
+        elif element.tag == "staffDef" and element.get("lines") == "1":
+            found["clef"] = "perc", 1, 0
         if element.get("trans.semi"):
             steps = integer(element, "trans.diat", 0) if element.get("trans.diat") else None
             found["transposition"] = integer(element, "trans.semi", 0), steps
@@ -109,6 +118,8 @@ def key_of(element: Element) -> tuple[int, dict[str, int]] | None:
         r"(\d{1,2})([sf]?)", holder.get("sig") or element.get("keysig") or element.get("key.sig") or ""
     )
     listed = {a.get("pname", "").upper(): ALTERATIONS.get(a.get("accid", ""), 0) for a in holder.iterfind("keyAccid")}
+    mixed = element.get("key.sig.mixed") or holder.get("sig.mixed", "")
+    listed |= {letter.upper(): ALTERATIONS.get(sign, 0) for letter, sign in re.findall(r"([a-g])\d([a-z]+)", mixed)}
     sharps = int(match[1]) * (-1 if match[2] == "f" else 1) if match else 0
     return (sharps, key_signature(sharps) | listed) if match or listed else None
 
@@ -134,8 +145,11 @@ def _courses(definition: Element) -> dict[int, int]:
 
 def meters(element: Element) -> list[TimeSignature]:
     """What a definition or a layer sets: none, one, or those that alternate from bar to bar."""
-    group = element.find("meterSigGrp")
-    signs = list(group.iter("meterSig")) if group is not None else element.findall("meterSig")[:1] or [element]
+    group, sign = (
+        next(element.iter(tag), None) if element.tag == "layer" else _child(element, tag)
+        for tag in ("meterSigGrp", "meterSig")
+    )
+    signs = [element if sign is None else sign] if group is None else list(group.iter("meterSig"))
     found = [meter for sign in signs if (meter := _meter(sign, element))]
     if len(found) > 1 and group is not None and group.get("func") == "mixed":
         unit = max(unit for _, unit in found)
@@ -145,7 +159,8 @@ def meters(element: Element) -> list[TimeSignature]:
 
 def _meter(sign: Element, holder: Element) -> TimeSignature | None:
     count, unit, symbol = (sign.get(name) or holder.get(f"meter.{name}") or "" for name in ("count", "unit", "sym"))
-    beats = sum(map(int, re.findall(r"(?<![.\d])\d{1,3}", count)))
+    terms = (re.findall(r"(?<![.\d])\d{1,3}", term)[:3] for term in count.split("+"))
+    beats = sum(prod(map(int, factors)) for factors in terms if factors)
     if beats and re.fullmatch(r"[1-9]\d{0,2}", unit):
         return beats, Fraction(unit)
     return {"common": (4, Fraction(4)), "cut": (2, Fraction(2))}.get(symbol)

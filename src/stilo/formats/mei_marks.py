@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from stilo.errors import ReadError
@@ -39,6 +40,11 @@ def _stamped_end(mark: Element) -> tuple[int, str]:
     return int(re.sub(r"\D", "", bars)[:6] or 0), stamp
 
 
+def _end_of_length(mark: Element, start: Exact) -> Exact | None:
+    """Where a mark that states its length ends: just before the next event."""
+    return start + ExactDraft.ticks(mei_definitions.stated_length(mark)) - 2 * NEAR if mark.get("dur") else None
+
+
 class Marks:
     """Those of one movement."""
 
@@ -46,10 +52,22 @@ class Marks:
         self.measures: list[Measure] = []
         self.times: dict[str, Exact] = {}
         """The onset of each event that has an identifier."""
+        self._music = music
         self._tuplets: dict[str, list[Element]] = {}
         """By their first event's identifier. They may stand in any measure."""
         for span in music.iter("tupletSpan"):
             self._tuplets.setdefault(_named_ends(span)[0], []).append(span)
+
+    @cached_property
+    def _named(self) -> dict[str | None, Element]:
+        return {element.get(ID): element for element in self._music.iter("note", "chord", "rest", "space")}
+
+    def _place(self, name: str) -> tuple[str, str] | None:
+        """The staff and the layer of an event."""
+        if (event := self._named.get(name)) is None:
+            return None
+        numbers = {holder.tag: holder.get("n", "1") for holder in event.iterancestors("staff", "layer")}
+        return numbers.get("staff", "1"), numbers.get("layer", "1")
 
     def tuplets(self, measure: Measure) -> Iterator[Span]:
         """Those that start in a measure."""
@@ -63,8 +81,14 @@ class Marks:
                 (first, last), (later, stamp) = _named_ends(span), _stamped_end(span)
                 if not (first or span.get("tstamp")):
                     raise ReadError(f"line {span.sourceline}: a tupletSpan does not say where it starts")
+                start = first or measure.time(span.get("tstamp"))
                 end = last or (measure.time(stamp) + later * measure.full if stamp else None)
-                yield Span(span, first or measure.time(span.get("tstamp")), end)
+                if end is None and not isinstance(start, str):
+                    end = _end_of_length(span, start)
+                if first and last and self._place(first) != self._place(last):
+                    yield Span(span, first, last, self._place(last))
+                    end = None
+                yield Span(span, start, end)
 
     def apply(self, staves: dict[str, Staff], draft: ExactDraft) -> None:
         """Once all the measures have been read."""
@@ -75,13 +99,12 @@ class Marks:
                 if mark.tag == "tie":
                     ties.tie(mark, first, last)
                 elif mark.tag == "octave":
-                    octaves = mei_definitions.integer(mark, "dis", 8) // 7
-                    line = (
-                        first - NEAR,
-                        (last or first) + NEAR,
-                        -octaves if mark.get("dis.place") == "below" else octaves,
-                    )
-                    for number in staves.keys() & mark.get("staff", "1").split():
+                    # With coll, the written notes sound, and are only doubled.
+                    octaves = mei_definitions.integer(mark, "dis", 8) // 7 * (not mark.get("coll"))
+                    octaves *= -1 if mark.get("dis.place") == "below" else 1
+                    line = mark, first - NEAR, (last or _end_of_length(mark, first) or first) + NEAR, octaves
+                    numbers = mark.get("staff", "").split() or (self._place(_named_ends(mark)[0]) or "1")[:1]
+                    for number in staves.keys() & set(numbers):
                         staves[number].octave_lines.append(line)
                 elif tempo := mei_definitions.tempo(mark):
                     draft.tempos[first] = tempo

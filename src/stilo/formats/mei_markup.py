@@ -15,6 +15,8 @@ def reference(element: Element, name: str) -> str:
 
 
 def settle(root: Element) -> None:
+    """A copy may be of a reading that is not chosen, so the copies are made first."""
+    _write_out_copies(root)
     for alternatives in list(root.iter("app", "rdgGrp", "choice", "subst")):
         preferred = (
             c for c in alternatives if c.tag in _PREFERRED or (c.tag == "rdgGrp" and c.find("lem") is not None)
@@ -29,7 +31,6 @@ def settle(root: Element) -> None:
     for gone in list(root.iter("del", "incip", "annot", "oStaff", "oLayer")):
         if gone.tag != "del" or next(gone.iterancestors("restore"), None) is None:
             gone.clear()
-    _write_out_copies(root)
     _tell_apart(root)
 
 

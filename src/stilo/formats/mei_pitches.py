@@ -7,7 +7,7 @@ from operator import attrgetter, itemgetter
 from stilo.errors import ReadError
 from stilo.formats.draft import Exact, ExactDraft
 from stilo.formats.mei_definitions import ALTERATIONS, Setting, integer
-from stilo.formats.mei_layers import Staff, Written
+from stilo.formats.mei_layers import Staff, Written, on
 from stilo.formats.sounding import PERCUSSION_CLEF, TABLATURE, TIE_IN, TIE_OUT
 from stilo.formats.xml_files import Element, text_of
 from stilo.pitch import SEMITONES, spelled, transposed
@@ -22,6 +22,7 @@ def sound(staff: Staff, draft: ExactDraft) -> None:
     starts = [onset for onset, _ in history]
     in_bar: dict[tuple[Exact, str, int], int] = {}
     tied: dict[tuple[Exact, str, int], int] = {}
+    once_tied: dict[tuple[str, int], int] = {}
     for note in sorted(staff.notes, key=attrgetter("onset")):
         element, setting = note.element, history[max(bisect(starts, note.onset) - 1, 0)][1]
         if element.get("cue") != "true":
@@ -40,15 +41,18 @@ def sound(staff: Staff, draft: ExactDraft) -> None:
             shown, meant = (next(filter(None, (h.get(name) for h in holders)), "") for name in ("accid", "accid.ges"))
             held = tied.get((note.onset, *written))
             alter = in_bar.get((note.bar, *written), setting.signature[letter]) if held is None else held
+            if held is None and note.tie & TIE_IN:  # As into a second ending.
+                alter = once_tied.get(written, alter)
             if shown or meant:
                 alter = ALTERATIONS.get(meant or shown, 0)
             if shown:
                 in_bar[note.bar, letter, octave] = alter
-            if not note.length:
+            if not (note.length or note.tie & TIE_OUT):
                 continue
             if note.tie & TIE_OUT:
-                tied[note.onset + note.length, letter, octave] = alter
-            octave += sum(octaves for first, last, octaves in staff.octave_lines if first <= note.onset <= last)
+                tied[note.onset + note.length, letter, octave] = once_tied[written] = alter
+            lines = (line for line in staff.octave_lines if line[1] <= note.onset <= line[2])
+            octave += sum(octaves for mark, _, _, octaves in lines if on(mark, "layer", note.layer))
             letter = played if (played := element.get("pname.ges", "").upper()) in SEMITONES else letter
             pitch = transposed(spelled(letter, alter, integer(element, "oct.ges", octave)), *setting.transposition)
         except ReadError as error:

@@ -16,7 +16,7 @@ from stilo.formats.midi_events import PROGRAM, MidiTrack
 from stilo.piece import DEFAULT_TEMPO, Array, Part, Piece
 from stilo.text import decode
 
-_NAME, _TEMPO, _METER, _KEY = 0x03, 0x51, 0x58, 0x59
+_NAME, _INSTRUMENT, _TEMPO, _METER, _KEY = 0x03, 0x04, 0x51, 0x58, 0x59
 _SMPTE_RESOLUTION = 48_000
 
 
@@ -119,8 +119,8 @@ def _read_meta(tracks: list[MidiTrack], draft: Draft) -> None:
                 draft.key_signatures[tick] = sharps
 
 
-def _name(track: MidiTrack) -> str:
-    return next((decode(data.rstrip(b"\0")).strip() for _, kind, data in track.meta if kind == _NAME), "")
+def _name(track: MidiTrack, wanted: int = _NAME) -> str:
+    return next((decode(data.rstrip(b"\0")).strip() for _, kind, data in track.meta if kind == wanted), "")
 
 
 class _Player(NamedTuple):
@@ -150,12 +150,13 @@ def _program(player: _Player, track: MidiTrack, channels: Channels) -> int | Non
     return next((program for tick, program in reversed([*shared, *own]) if tick <= middle), None)
 
 
-def _claim(player: _Player, name: str, program: int | None, sung: bool) -> instrument_names.Claim:
+def _claim(player: _Player, name: str, sound: str, program: int | None, sung: bool) -> instrument_names.Claim:
     if player.drums:
         return instrument_names.Claim(name, instrument_names.from_drum_keys(set(player.notes[:, 2].tolist())))
     # A name tells what the music is for, and a program only which sound stands in for it. Tracks start out as pianos.
     playback = instrument_names.from_program(program or 0)
-    return instrument_names.Claim(name, playback * (part_names.instruments(name) == ("piano",)), sung, 1, playback)
+    codes = playback * (part_names.instruments(name) == ("piano",))
+    return instrument_names.Claim(name, codes, sung, 1, playback or part_names.instruments(sound))
 
 
 def _parts(
@@ -163,8 +164,9 @@ def _parts(
 ) -> list[Part]:
     """The name of a `titled` file's first track is that of the whole sequence."""
     programs = [_program(player, tracks[player.track], channels) for player in players]
+    names = ["" if titled and not number else _name(track) for number, track in enumerate(tracks)]
     claims = [
-        _claim(player, "" if titled and not player.track else _name(tracks[player.track]), program, index in sung)
+        _claim(player, names[player.track], _name(tracks[player.track], _INSTRUMENT), program, index in sung)
         for index, (player, program) in enumerate(zip(players, programs, strict=True))
     ]
     return [

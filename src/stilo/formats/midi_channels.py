@@ -22,8 +22,9 @@ _SYSTEMS = {
     "XG": re.compile(rb"(?s)\x43[\x10-\x1f]\x4c\x00\x00[\x7e\x7f]"),
 }
 """The messages that reset a synthesiser."""
-_GS_RHYTHM_PART = re.compile(rb"(?s)\x41.\x42\x12([\x40\x50])([\x10-\x1f])\x15(.)")
-_XG_PART_MODE = re.compile(rb"(?s)\x43[\x10-\x1f]\x4c\x08([\x00-\x3f])\x07(.)")
+_GS_PART = re.compile(rb"(?s)\x41.\x42\x12([\x40\x50])([\x10-\x1f])(.)(.)")
+_XG_PART = re.compile(rb"(?s)\x43[\x10-\x1f]\x4c\x08([\x00-\x3f])(.)(.)")
+_GS_CHANNEL, _GS_RHYTHM, _XG_BANK, _XG_PROGRAM, _XG_MODE = 0x02, 0x15, 0x01, 0x03, 0x07
 _GM2_KITS, _GM2_MELODIES, _XG_KITS = 120, 121, (126, 127)
 """Banks."""
 _BEND_RANGE, _FINE_TUNING, _COARSE_TUNING = 0, 1, 2
@@ -67,19 +68,25 @@ class _Channel:
             self.parameters[self.selected[100]] = value
             self.bend(tick)
 
-    def choose(self, tick: int, program: int, system: str) -> None:
+    def set_mode(self, tick: int, *, drums: bool) -> None:
+        self.drums[tick] = self.rhythm_part = drums
+
+    def choose(self, tick: int, program: int, systems: set[str]) -> None:
         """A bank takes effect with the next program. GS has other uses for these numbers."""
         self.programs[tick] = program
-        if system == "XG" and self.bank is not None and (self.bank or not self.rhythm_part):
+        if "XG" in systems and self.bank is not None and (self.bank or not self.rhythm_part):
             self.drums[tick] = self.bank in (*_XG_KITS, _GM2_KITS)
-        elif system != "GS" and self.bank in (_GM2_KITS, _GM2_MELODIES):
+        elif (systems != {"GS"}) and self.bank in (_GM2_KITS, _GM2_MELODIES):
             self.drums[tick] = self.bank == _GM2_KITS
 
 
 class Channels:
     def __init__(self, tracks: list[MidiTrack]) -> None:
         self._channels: dict[int, _Channel] = {}
-        self._systems: defaultdict[int, str] = defaultdict(str)
+        self._systems: defaultdict[int, set[str]] = defaultdict(set)
+        """By port. A file that is made for several synthesisers resets them all."""
+        self._gs_channels: dict[int, int] = {}
+        """Where a part listens, if not on the channel of its own number."""
         events: list[tuple[int, int, int, Any, int]] = [
             (tick, 0, kind, data, track.port) for track in tracks for tick, kind, data in track.meta if kind == SYSEX
         ]
@@ -90,7 +97,9 @@ class Channels:
             if kind == SYSEX:
                 self._exclusive(tick, value, port)
             elif kind == PROGRAM:
-                self[16 * port + channel].choose(tick, value, self._systems[port] or self._systems[0])
+                self[16 * port + channel].choose(
+                    tick, value, self._systems[port] or set().union(*self._systems.values())
+                )
             else:
                 self[16 * port + channel].control(tick, kind, value)
 
@@ -105,21 +114,31 @@ class Channels:
 
     def _exclusive(self, tick: int, message: bytes, port: int) -> None:
         if system := self._system(message):
-            self._systems[port] = system
+            self._systems[port].add(system)
             for number, channel in self._channels.items():
                 if number // 16 == port:
                     channel.drums[tick], channel.bank, channel.parameters = number % 16 == _DRUM_CHANNEL, None, {}
                     channel.rhythm_part = False
                     channel.control(tick, RESET_CONTROLLERS, 0)
-        elif part := _GS_RHYTHM_PART.match(message):
+        elif part := _GS_PART.match(message):
             # Roland's blocks count the rhythm part first. The second address is that of the other port.
-            block = part[2][0] - 0x10
-            number = _DRUM_CHANNEL if block == 0 else block - (block <= _DRUM_CHANNEL)
-            self[16 * (port ^ (part[1] == b"\x50")) + number].drums[tick] = part[3] != b"\0"
-        elif part := _XG_PART_MODE.match(message):
-            number = part[1][0]
+            first, block, (address, value) = 16 * (port ^ (part[1] == b"\x50")), part[2][0] - 0x10, part[3] + part[4]
+            number = first + (_DRUM_CHANNEL if block == 0 else block - (block <= _DRUM_CHANNEL))
+            if address == _GS_RHYTHM:
+                self[self._gs_channels.get(number, number)].set_mode(tick, drums=value > 0)
+            elif address == _GS_CHANNEL and value < 16:
+                self._gs_channels[number] = first + value
+                if next(reversed(self[number].drums.values())):
+                    self[first + value].set_mode(tick, drums=True)
+        elif part := _XG_PART.match(message):
+            number, address, value = part[1] + part[2] + part[3]
             channel = self[number if number >= 16 else 16 * port + number]
-            channel.drums[tick] = channel.rhythm_part = part[2] != b"\0"
+            if address == _XG_MODE:
+                channel.set_mode(tick, drums=value > 0)
+            elif address == _XG_BANK:
+                channel.bank = value
+            elif address == _XG_PROGRAM:
+                channel.choose(tick, value, {"XG"})
 
     def pedal(self, length: int) -> Array:
         """The ticks between which any channel has its pedal down."""

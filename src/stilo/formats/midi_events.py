@@ -52,14 +52,17 @@ def parse(data: bytes) -> tuple[int, int, list[MidiTrack]]:
 
 
 def _assign_ports(tracks: list[MidiTrack]) -> None:
-    """By number, or else by the device's name. A track that states neither plays on the first."""
-    stated = [
-        max(((kind, data) for _, kind, data in track.meta if kind in (_PORT, _DEVICE_NAME)), default=None)
-        for track in tracks
-    ]
-    ports = sorted(dict.fromkeys(filter(None, stated)), key=lambda port: port[1] if port[0] == _PORT else b"")
-    for track, port in zip(tracks, stated, strict=True):
-        track.port = ports.index(port) if port else 0
+    """By number, or else by the device's name. A track that only sets up the others speaks to the lowest port."""
+    devices: dict[bytes, int] = {}
+    for track in tracks:
+        stated = {kind: data for _, kind, data in reversed(track.meta) if kind in (_PORT, _DEVICE_NAME) and data}
+        if stated:
+            track.port = stated[_PORT][0] if _PORT in stated else devices.setdefault(stated[_DEVICE_NAME], len(devices))
+        elif not track.notes:
+            track.port = -1
+    lowest = min((track.port for track in tracks if track.notes), default=0)
+    for track in tracks:
+        track.port = lowest if track.port < 0 else track.port
 
 
 def _quantity(data: bytes, at: int) -> tuple[int, int]:

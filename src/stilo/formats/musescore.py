@@ -30,7 +30,7 @@ def read_tree(root: Element) -> Piece:
         )
     claims = []
     for index, (part, staves) in enumerate(parts):
-        sung, own = len(score.draft.syllables), 0
+        sung, own, sounds = len(score.draft.syllables), 0, [part.findtext("Instrument/instrumentId", "")]
         for position, staff in enumerate(staves):
             measures = music.pop(0)
             if not _is_linked(staff, staves[:position]):
@@ -38,8 +38,9 @@ def read_tree(root: Element) -> Piece:
                 group = "pitched" if kind is None else kind.get("group", "pitched")
                 drums = part.findtext("Instrument/useDrumset") == "1"
                 StaffReader(score, index, "percussion" if drums else group).read(measures)
+                sounds += [sound.text or "" for sound in measures.iter("instrumentId")]
                 own += 1
-        claims.append(_claim(part, own, sung=len(score.draft.syllables) > sung))
+        claims.append(_claim(part, sounds, own, sung=len(score.draft.syllables) > sung))
     return score.draft.finish(instrument_names.resolve(claims))
 
 
@@ -49,13 +50,13 @@ def _is_linked(staff: Element, above: list[Element]) -> bool:
     return any(link.text in names for link in staff.iterfind("linkedTo"))
 
 
-def _claim(part: Element, staves: int, *, sung: bool) -> instrument_names.Claim:
+def _claim(part: Element, sounds: list[str], staves: int, *, sung: bool) -> instrument_names.Claim:
     names = [plain_text(part.find(path)) for path in ("Instrument/longName", "trackName", "Instrument/trackName")]
     setting = part.find("Instrument/Channel/program")
     program = "" if setting is None else setting.get("value", "")
     return instrument_names.from_notation_program(
         instrument_names.Claim(names[0] or names[1], (), sung, staves),
-        part.findtext("Instrument/instrumentId", ""),
+        sounds,
         names[2] or names[1],
         int(program) if program.isdecimal() and len(program) < 4 else None,
     )

@@ -12,7 +12,7 @@ from stilo.errors import ReadError
 from stilo.formats import limits
 from stilo.formats.draft import VELOCITIES, Exact, ExactDraft, whole_if_possible
 from stilo.formats.lyrics import hyphenated
-from stilo.formats.sounding import TABLATURE, TIE_IN, TIE_OUT
+from stilo.formats.sounding import DRUM, TABLATURE, TIE_IN, TIE_OUT
 from stilo.formats.xml_files import Element, children
 from stilo.pitch import transposed
 
@@ -101,7 +101,7 @@ class Score:
 class StaffReader:
     def __init__(self, score: Score, part: int, group: str) -> None:
         self.score, self.draft, self.part = score, score.draft, part
-        self.drums, self.flags = group == "percussion", TABLATURE * (group == "tablature")
+        self.flags = {"percussion": DRUM, "tablature": TABLATURE}.get(group, 0)
         self.bar = 0
         self.now: Exact = 0
         self.stretch = Fraction(1)
@@ -115,7 +115,7 @@ class StaffReader:
         """For a bar with a repeat sign, how many bars back its music lies."""
 
     def read(self, staff: Element) -> None:
-        first_note, first_stroke, onsets = len(self.draft.notes), len(self.draft.drum_onsets), self.score.bar_onsets
+        first_note, onsets = len(self.draft.notes), self.score.bar_onsets
         strip_elements(staff, *_APPEARANCE)
         for measure in staff.iterfind("Measure"):
             # A rest of several bars is stored beside the bars that it stands for.
@@ -131,7 +131,7 @@ class StaffReader:
                 raise ReadError(f"line {measure.sourceline}: {error}") from None
             self.bar += 1
         if self.repeats:
-            self._write_out_repeats(first_note, first_stroke)
+            self._write_out_repeats(first_note)
         if self.octave_lines:
             self._shift_octaves(first_note)
 
@@ -214,10 +214,7 @@ class StaffReader:
         # A note of full size that is not played is real: hidden notes play its ornament in its place.
         if small and not played:
             return
-        if not self.drums:
-            self.draft.notes.append((self.now, length, *_pitch(key, tonal_class), self.part, flags))
-        elif not flags & TIE_IN:
-            self.draft.drum_onsets.append(self.now)
+        self.draft.notes.append((self.now, length, *_pitch(key, tonal_class), self.part, flags))
 
     def _mark(self, element: Element, tag: str) -> None:
         draft, start = self.draft, self.score.bar_onsets[self.bar]
@@ -256,6 +253,8 @@ class StaffReader:
         elif tag == "TimeSig":
             if self.now == start and element.find("isCourtesy") is None:  # At the end of a bar it only warns.
                 self._meter(element)
+        elif tag == "InstrumentChange":
+            self.flags = self.flags & ~DRUM | DRUM * (element.findtext("Instrument/useDrumset") == "1")
         elif tag in ("MeasureRepeat", "RepeatMeasure"):
             self._repeat(element)
         elif element.find("durationType") is not None or element.find("Chord") is not None:
@@ -298,18 +297,16 @@ class StaffReader:
         first = self.bar + 1 - max(_whole(measure.findtext("measureRepeatCount", "1")), 1)
         self.repeats |= {bar: count for bar in range(first, first + count) if bar >= count}
 
-    def _write_out_repeats(self, first_note: int, first_stroke: int) -> None:
-        notes, strokes, onsets = self.draft.notes, self.draft.drum_onsets, self.score.bar_onsets
-        by_bar: dict[int, list[tuple[Exact, ...]]] = {}
-        for event in [(onset,) for onset in strokes[first_stroke:]] or notes[first_note:]:
-            by_bar.setdefault(bisect(onsets, event[0]) - 1, []).append(event)
+    def _write_out_repeats(self, first_note: int) -> None:
+        notes, onsets = self.draft.notes, self.score.bar_onsets
+        by_bar: dict[int, list[tuple[Exact, Exact, int, int, int, int]]] = {}
+        for note in notes[first_note:]:
+            by_bar.setdefault(bisect(onsets, note[0]) - 1, []).append(note)
         for bar, back in sorted(item for item in self.repeats.items() if item[0] < self.bar):
-            shift = onsets[bar] - onsets[bar - back]
-            by_bar[bar] = [(onset + shift, *rest) for onset, *rest in by_bar.get(bar - back, ())]
-            if self.drums:
-                strokes += [event[0] for event in by_bar[bar]]
-            else:
-                notes += by_bar[bar]  # type: ignore[arg-type]
+            by_bar[bar] = [
+                (note[0] + onsets[bar] - onsets[bar - back], *note[1:]) for note in by_bar.get(bar - back, ())
+            ]
+            notes += by_bar[bar]
             self.draft.check_time(0)
 
     def _shift_octaves(self, first_note: int) -> None:
@@ -319,7 +316,12 @@ class StaffReader:
             for start, bar, place, semitones in self.octave_lines.values()
         )
         starts = [line[0] for line in lines]
-        for row in range(first_note, len(notes)):
+        held: dict[tuple[Exact, int], int] = {}  # A tied note stays in the octave in which it was struck.
+        for row in sorted(range(first_note, len(notes)), key=lambda row: notes[row][0]):
             onset, length, midi, fifths, part, flags = notes[row]
-            if (line := bisect(starts, onset)) and onset < lines[line - 1][1]:
-                notes[row] = (onset, length, *transposed((midi, fifths), lines[line - 1][2]), part, flags)
+            shift = lines[line - 1][2] if (line := bisect(starts, onset)) and onset < lines[line - 1][1] else 0
+            shift = held.get((onset, midi), shift) if flags & TIE_IN else shift
+            if flags & TIE_OUT:
+                held[onset + length, midi] = shift
+            if shift:
+                notes[row] = (onset, length, *transposed((midi, fifths), shift), part, flags)

@@ -147,7 +147,7 @@ def _claim(entry: Element | None, reader: PartReader) -> instrument_names.Claim:
     program = _text(entry, "midi-instrument/midi-program")
     return instrument_names.from_notation_program(
         claim,
-        _text(entry, "score-instrument/instrument-sound"),
+        [_text(instrument, "instrument-sound") for instrument in entry.iterfind("score-instrument")],
         _text(entry, "score-instrument/instrument-name"),
         int(program) - 1 if program.isdecimal() and len(program) < 4 else None,
     )

@@ -118,14 +118,18 @@ class PartReader:
         if "lyric" in found and ("cue" not in found or self.cues_sound):
             self._sing(element, self._chord_onset if "chord" in found else self._now, measure)
         if "grace" in found:
-            return
-        if "duration" not in found:
+            if "pitch" not in found or not _tie(element) & TIE_OUT:
+                return
+            onset, duration = self._now, 0
+        elif "duration" not in found:
             raise ReadError("a note has no duration")
-        duration = self._length(found["duration"].text)
-        if "chord" not in found:
-            self._chord_onset = self._now
-            self._now += duration
-        if ("cue" in found and not self.cues_sound) or "rest" in found or not duration:
+        else:
+            duration = self._length(found["duration"].text)
+            if "chord" not in found:
+                self._chord_onset = self._now
+                self._now += duration
+            onset = self._chord_onset
+        if ("cue" in found and not self.cues_sound) or "rest" in found:
             return
         tie, staff = _tie(element) if "tie" in found or "notations" in found else 0, "1"
         if self._transpositions or self._clefs or self._silent:
@@ -138,15 +142,21 @@ class PartReader:
             if self._transpositions:
                 interval = self._transpositions.get(staff) or self._transpositions.get(None, (0, None))
                 midi, fifths = transposed((midi, fifths), *interval)
-            measure.notes.append((self._chord_onset, duration, midi, fifths, tie))
+            measure.notes.append((onset, duration, midi, fifths, tie))
+        elif not duration:
+            return
         elif "unpitched" not in found:
             raise ReadError("a note has neither a pitch nor a rest")
         elif not tie & TIE_IN:
-            measure.drum_onsets.append(self._chord_onset)
+            measure.drum_onsets.append(onset)
 
     def _sing(self, note: Element, onset: int, measure: Measure) -> None:
         for lyric in note.iterfind("lyric"):
-            verse = self.verses.setdefault(lyric.get("number") or lyric.get("name", "1"), len(self.verses) + 1)
+            name = lyric.get("number") or lyric.get("name", "1")
+            if name not in self.verses:  # Sibelius writes part1verse2.
+                counted = re.search(r"[1-9]\d?$", name)
+                self.verses[name] = int(counted[0]) if counted else len(self.verses) + 1
+            verse = self.verses[name]
             text, syllabic = "", None
             for child in children(lyric):
                 if child.tag == "syllabic":

@@ -11,7 +11,7 @@ from stilo.instruments import INSTRUMENTS, in_family
 
 # Without accents. A name of two words comes before its parts. The last alternatives are a score's abbreviations.
 _NAMES = {
-    "cangl": "english horn|cor anglais|corn[oei] ingles[ei]?|englisch ?horn|ob(oe|oi) da caccia|rozek angielski",
+    "cangl": "engl(ish)? horn|cor anglais|corn[oei] ingles[ei]?|englisch ?h?orn|ob(oe|oi) da caccia|rozek angielski",
     "flt_a": "alto flute|flaut[oa] (contr)?alto|flute alto|altflote",
     "flt_b": "bass flute|flaut[oa] (basso|baja)|flute basse|bassflote",
     "fltda": "(alto|treble) recorder|alt ?blockflote|(flaut[oa] d[ou]lce|flute a bec) (contr)?alto",
@@ -25,24 +25,27 @@ _NAMES = {
     "eguitr": "(electric|jazz|distortion|overdriven?|clean|muted|^e) gu?itar(re)?|chitarra elettrica|"
     "guitar(ra electrica|e electrique)",
     "epiano": "(electric|^e) ?piano|rhodes( ?piano)?|hammond( organ)?|clavinet",
-    "sax": "sa[sx]+(o(ph|f)on[eoi]?s?)?|saksofon",
+    "sax": "([sat] )?sa[sx]+(o((ph|f)on[eoi]?s?)?)?|saksofon",
     "tromb": "trombon[eio]?s?|posaunen?|puzony?|sackbuts?|sacabuche|tbn|trbn|pos",
     "gcass": "bass ?drum|gran ?cassa|grosse (caisse|trommel)|bombo",
     "perc": "(snare|side|tenor) ?drum|snare|tambour(ine?)?( de basque| militaire)?|tambur(in)?o?( militare)?|tambor|"
     "(kleine )?trommel|caisse claire|caja|pandereta|werbel|tam ?tam|gong|castanets?|castagnett?es?|castanuelas|"
     "wood ?blocks?",
-    "cbass": "double ?bass(es)?|string bass|(basso|basse|bajo) (continu[oe]?|fondamento|generale)|basso seguente|"
+    "cbass": "double ?bass(es)?|(string|upright) bass|(basso|basse|bajo) (continu[oe]?|fondamento|generale)|"
+    "basso seguente|"
     "general ?bass|[ck]ontr[ae] ?ba(ss|j|ix)([oie]|[eouv]s)?|violon[ei]|fundamento|cb|kb",
     "clar": "[ck]lari?net(s|[oie][ns]?)?|corn[oi] di bassetto|basset ?horns?|cor de basset|clar|cl|kl",
-    "viola": "viol[ae]s?|violen|violett[ae]|bratschen?|altviool|altowk[ai]|vla|vle|va",
-    "cello": "([vw]iol[oi]n|v)?c[hz]?ell([oia]s?|es?)( piccolo)?|violoncell|vl?c",
-    "violn": "[vw]iolin([oi]s?|s|en?)?|violon[os]?|geigen?|fiddle|viool|skrzypce|vl?no?|vl",
+    "viola": "(haute contre|taille|quinte) de violons?|viol[ae]s?|violen|violett[ae]|bratschen?|altviool|altowk[ai]|"
+    "vla|vle|va",
+    "cello": "basses? de violons?|([vw]iol[oi]n|v)?c[hz]?ell([oia]s?|es?)( piccolo)?|violoncell|vl?c",
+    "violn": "dessus de violons?|[vw]iolin([oie]s?|s|en)?|violon[os]?|geigen?|fiddle|viool|skrzypce|vl?no?|vl",
     "strings": "strings|string (ensemble|section|orchestra)|archi|streicher|cordes|cuerdas|smyczki",
     "flt": "flutes?|flaut[oia]s?(?! piccol)|(quer|travers)?floten?|traverso|(dwars)?fluit|flety?|fl",
     "oboe": "h?obo(e[ns]?|i[es]?|a|j|je)?|hautbo(is|ys?)|ob",
     "fagot": "(contra|double )?bassoons?|([ck]ontra ?)?fagoth?([oiy]|es?|s)?|(contre ?)?bassons?|dulcian|bajon|"
     "fag|fg|bs?n",
-    "tuba": "tuba[es]?|euphonium|eufonio|(baritone?|bass) ?horn|bombardo(ne?)?|ophicleide|oficleide|serpent",
+    "tuba": "tuba[es]?|^e?b bass$|baritone [bt] c|euphonium|eufonio|(baritone?|bass) ?horn|bombardo(ne?)?|"
+    "ophicleide|oficleide|serpent",
     "tromp": "trumpets?|tromb[aei]|trompet([ea][ns]?)?|clarin[oi]|[ck]ornet(s|[oi]|t?in[oi])?|pistons?|"
     "flugel ?horn|flicorno|trabk[ai]|zink|tpt|trp",
     "cor": "(french |wald|natur|ventil)?horns?|horner|corn[oiu][aos]?|cors?|trompas?|hoorn|waltorni[ae]|rogi?|hn",
@@ -53,7 +56,7 @@ _NAMES = {
     "campan(e|as|elli)|cloches|glocken|celest[ae]",
     "drums": "drums|drum ?(kit|set)|batteri[ae]|schlagzeug",
     "piano": "(acoustic )?(grand )?piano[slr]?( ?forte)?|forte ?piano?|(hammer)?[ck]lavier|flugel|pno|pf(te)?",
-    "cemba": "harpsichord|(clavi)?cembalo|clavec[ie]n|clavi[ck]h?ord(io|o)?|virginals?|spinett?|klawesyn|cravo|cemb",
+    "cemba": "harpsichord|(clavi)?c[ei]mbalo|clavec[ie]n|clavi[ck]h?ord(io|o)?|virginals?|spinett?|klawesyn|cravo|cemb",
     "organ": "(church |pipe |reed )?organ([oi]|um)?|orgel|orgue|orgao|harmonium|(ph|f)isharmoni[ck]a|org",
     "accor": "a[ck]{1,2}ordeon|accordi[oa]n|fisarmonica|bandoneon",
     "guitr": "(acoustic |classical |nylon |steel |string )*gu?itar[ae]?s?|chitarr[ae]|violao|gtr|guit",
@@ -61,21 +64,21 @@ _NAMES = {
     "arpa": "h?arp[ae]?s?|harf(en?|a)",
     "mando": "mandolin[eoa]?s?",
     "mezzo": "mezzo( ?soprano?)?",
-    "soprn": "sopran[oi]?s?|cant(o|[uv]s)|s[uv]peri[uv]s|dis[ck]ant([uv]s|o)?|dessus|tiples?|sopr?",
+    "soprn": "sopran[oie]?s?|cant(o|[uv]s)|s[uv]peri[uv]s|dis[ck]ant([uv]s|o)?|dessus|tiples?|sopr?",
     "calto": "alt([oi]s?|[uv]s)?|contralt(o|i|[uv]s)|haute contre|contra ?tenor|contra|counter ?tenor",
     "tenor": "tenor(i|e?s?|en)|ten",
     "barit": "bariton[eo]?s?",
     "bass": "bass([oie]|es|[uv]s)?|bajos?|baixos?",
-    "vox": "voices?|voc[ei]|voi?x|voz|voces|vocals?|(sing)?stimme|gesang|singer|chant|(manner|frauen|knaben)?"
+    "vox": "voices?|voc[ei]|voi?x|voz|voces|vocals?|(sing)?stimmen?|satb|gesang|singer|chant|(manner|frauen|knaben)?"
     "cho(ir|r|rus|eur|ro)|coro|q[uv]int([oa]|[uv]s)|sest[oa]|sext(a|[uv]s)|vagans|triplum|duplum|motetus|"
     "quadruplum|spiew|glos|zang",
 }
 _SIZE = (
     "sopran(o|ino)?|(contr)?alto?|tenor[ei]?|bariton[eo]?|([ck]ontr[ae] ?)?(bass[oei]?|baj[oa]|baixo)|treble|"
-    "bari|descant|piccolo|[ck]ontra"
+    "bari|descant|piccolo|[ck]ontra( alto)?"
 )
 """Beside an instrument that comes in sizes, these name no singer: Tenor Horn, Clarinette basse, Bassposaune."""
-_SIZED = {"viol", "sax", "tromb", "clar", "viola", "violn", "oboe", "tuba", "tromp", "cor", "fltds"}
+_SIZED = {"viol", "sax", "tromb", "clar", "viola", "violn", "oboe", "tuba", "tromp", "cor", "fltds", "flt", "guitr"}
 _QUALIFIER = (
     "[ivx]+(mo|ma|do|da|o|a)?|[a-h](b|is|es|s)?|(ut|do|re|mi|fa|sol|la|si)(b|bemol(le)?)?|bemol(le)?|diesis|flat|sharp|"
     "prim(er)?[aousi]*|se[ckg][ou]?n?d[aousi]*|ter(z|ti|cer)[aous]+|q[uv]art[aous]+|first|third|fourth|premiere?s?|"
@@ -83,7 +86,8 @@ _QUALIFIER = (
     "and|und|et|ed|y|or|o|ou|oder|vel|lub|con|col|with|d[aeiu]|del|sol([oi]|us|ista?)|tutti|ripien[oi]|divisi|"
     "concert(in[oi]|ant[eoi]|at[oia])|conc|rip|principal[eo]?|obb?l(igat[oiae]?|ig)?|continuo|ad|lib(itum)?|"
     "amore?|amour|caccia|chasse|travers[aoi]|traversiere|transversal|natural[ei]?|grande?|grosse|pizz(icato)?|arco|"
-    "chori|pro|ex|gr|pars|seule?|accomp|left|right|hands?|lh|rh|l|r|linke|rechte|main|droite|gauche|mano|destra|sinistra|derecha|izquierda|"
+    "chori|u|div|lead|rhythm|backing|pro|ex|gr|pars|seule?|accomp|left|right|hands?|lh|rh|l|r|linke|rechte|main|"
+    "droite|gauche|mano|destra|sinistra|derecha|izquierda|"
     "lewa|prawa|reka|upper|lower|high|low|pedal[es]?|manuals?|staff|part"
 )
 
@@ -94,22 +98,25 @@ def _simplified(spelling: str) -> str:
 
 
 def _sized(code: str, pattern: str) -> str:
-    return f"(({_SIZE})( |(?=...)))?({pattern})( (d[ie] )?({_SIZE}))?" if code in _SIZED else pattern
+    return f"(({_SIZE})( |(?=...)))?({pattern})( (d[ie] )?({_SIZE})( e ({_SIZE}))*)?" if code in _SIZED else pattern
 
 
 # Where two names start at one word the earlier wins, so those that are also sizes come last.
 _ORDER = sorted(_NAMES, key=lambda code: code in ("picco", "cbass") or INSTRUMENTS[code].family == "voice")
 _NAME = re.compile("|".join(rf"\b(?P<{code}>{_simplified(_sized(code, _NAMES[code]))})\b" for code in _ORDER))
 _QUALIFIES = re.compile(_simplified(_QUALIFIER))
-_GLUED_NUMERAL = re.compile(r"(?<=[a-z])(?=[IV]+\b)")
+_JOINS = re.compile(r"(?<=[a-z])(?=[IV]+\b)|(?i:(?<=\bbass)(?=sax)|(?<=\balt)(?=tromp)|(?<=\bsolo)(?=[vck]\w{3}))")
+_CROOK = re.compile(r"(\bin \w+) (alto|baso)\b")
+"""A horn in B flat is either high or low."""
 
 
 @lru_cache(maxsize=4096)
 def instruments(name: str) -> tuple[str, ...]:
     """Those of a name that says nothing else: "Violino 2do" is a violin, and "Violin Concerto" a title."""
-    parted = re.sub(r"[,/&+;]", " and ", _GLUED_NUMERAL.sub(" ", name[:200])).casefold().replace("\u0142", "l")
+    parted = re.sub(r"[,/&+;]", " and ", _JOINS.sub(" ", name[:200])).casefold().replace("\u0142", "l")
     letters = unicodedata.normalize("NFKD", re.sub(r"\W", " ", unicodedata.normalize("NFC", parted)))
     words = _simplified(" ".join(re.findall("[a-z]+", letters.encode("ascii", "ignore").decode())))
+    words = _CROOK.sub(r"\1", words)
     if not all(map(_QUALIFIES.fullmatch, _NAME.sub("", words).split())):
         return ()
     codes = tuple(dict.fromkeys(str(match.lastgroup) for match in _NAME.finditer(words)))

@@ -1,6 +1,7 @@
 """From the notes that are written to those that sound, by rules that hold in every notation.
 
-A table has a row per note: onset, duration, MIDI number, place on the line of fifths, part and flags.
+A table has a row per note: onset, duration, MIDI number, place on the line of fifths, part and flags. A grace note
+is listed, with no duration, only if it is tied on.
 """
 
 import re
@@ -13,7 +14,7 @@ import numpy as np
 from stilo.instruments import UNPITCHED
 from stilo.piece import Array, Part
 
-TIE_IN, TIE_OUT, TIE_ACROSS_GAP, PERCUSSION_CLEF, TABLATURE = 1, 2, 4, 8, 16
+TIE_IN, TIE_OUT, TIE_ACROSS_GAP, PERCUSSION_CLEF, TABLATURE, DRUM = 1, 2, 4, 8, 16, 32
 TIES = TIE_IN | TIE_OUT
 
 _OSSIA = re.compile(r"\W*ossia", re.IGNORECASE)
@@ -32,7 +33,9 @@ def without_alternatives(table: Array, parts: Sequence[Part]) -> tuple[Array, di
     silent = ~np.isin(table[:, 4], list(kept))
     for index in np.unique(table[fretted & ~silent, 4]).tolist():
         own = table[:, 4] == index
-        if _doubles_a_staff(table[own & fretted], table[~fretted]):
+        # A bass guitar may well double a guitar, but only one instrument is written twice.
+        alike = [n for n, other in enumerate(parts) if len({other.instruments, parts[index].instruments} - {()}) < 2]
+        if _doubles_a_staff(table[own & fretted], table[~fretted & np.isin(table[:, 4], alike)]):
             silent |= own & fretted
             kept[index] = replace(kept[index], staves=max(kept[index].staves - 1, 1))
             if silent[own].all():
@@ -52,7 +55,7 @@ def _doubles_a_staff(tablature: Array, staves: Array) -> bool:
     fretted = attacks(tablature)
     for part in np.unique(staves[:, 4]):
         written = attacks(staves[staves[:, 4] == part])
-        # Another player's part is doubled only if it has little else: a bass guitar may follow a pianist's left hand.
+        # Another part is doubled only if it has little else.
         size = len(fretted) if part == tablature[0, 4] else max(len(fretted), len(written))
         if len(np.intersect1d(fretted, written, assume_unique=True)) >= _DOUBLED * max(size, 1):
             return True
@@ -66,7 +69,8 @@ def strokes(table: Array, parts: Sequence[Part]) -> Array:
         for kind in (False, True)
     )
     part = table[:, 4]
-    return np.where(table[:, 5] & PERCUSSION_CLEF > 0, (unpitched | ~pitched)[part], (unpitched & ~pitched)[part])
+    placed = np.where(table[:, 5] & PERCUSSION_CLEF > 0, (unpitched | ~pitched)[part], (unpitched & ~pitched)[part])
+    return placed | (table[:, 5] & DRUM > 0)
 
 
 def merge_ties(table: Array, bars: list[int], later_endings: set[int]) -> Array:
@@ -104,4 +108,4 @@ def merge_ties(table: Array, bars: list[int], later_endings: set[int]) -> Array:
             following = bisect(bars, onset)
             bar_end = bars[following] if following < len(bars) else np.inf if bars else end
             still.append((head, part, end, np.inf if tie & TIE_ACROSS_GAP else max(end, bar_end)))
-    return table[keep]
+    return table[keep & (table[:, 1] > 0)]

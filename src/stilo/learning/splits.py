@@ -34,11 +34,20 @@ def groups(dataset: Dataset, column: str | None = "work") -> Array:
     return components(len(dataset), links)
 
 
+def _recordings(dataset: Dataset) -> Array:
+    """A number for each window's file, the same for files whose windows are all equal."""
+    file = np.unique(dataset.column("path"), return_inverse=True)[1]
+    order = np.argsort(file, kind="stable")
+    first: dict[bytes, int] = {}
+    contents = np.split(dataset.table[order], np.flatnonzero(np.diff(file[order])) + 1)
+    return np.array([first.setdefault(content.tobytes(), number) for number, content in enumerate(contents)])[file]
+
+
 def testable(dataset: Dataset, labels: Array, group: Array, *, by_block: bool = False) -> Array:
     """The groups of windows, cut where a label has only one: into its recordings, or else into 10-second blocks."""
     if dataset.spans is None:
         return group
-    file = np.unique(dataset.column("path"), return_inverse=True)[1]
+    file = _recordings(dataset)
     finer = file + group.max() + 1
     group = np.where(lone(labels, group), finer, group)
     cut = lone(labels, group) | by_block
@@ -55,7 +64,7 @@ def without_overlap(dataset: Dataset, split: Split) -> Split:
     """The split without any training window that shares time with a tested one."""
     if dataset.spans is None:
         return split
-    file = np.unique(dataset.column("path"), return_inverse=True)[1]
+    file = _recordings(dataset)
     start, end = (dataset.spans + (file * (dataset.spans.max() + 1))[:, None]).T
     begun = np.searchsorted(np.sort(start[split.test]), end[split.train] - 1e-4)
     over = np.searchsorted(np.sort(end[split.test]), start[split.train] + 1e-4)

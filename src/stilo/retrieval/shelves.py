@@ -34,6 +34,10 @@ def _fitted(stem: str, ending: str = "") -> str:
     return _UNSAFE.sub("_", stem + ending) or "_"
 
 
+def _numbered(folder: Path, stem: str, ending: str = "") -> Iterator[Path]:
+    return (folder / _fitted(stem, f" ({number}){ending}" if number > 1 else ending) for number in count(1))
+
+
 @contextmanager
 def opened(folder: Path, *, dry_run: bool) -> Iterator["Shelves"]:
     """Waits for any other run that is sorting into this folder."""
@@ -98,8 +102,8 @@ class Shelves:
         return place in self._new
 
     def put(self, data: bytes, shelf: str, name: str) -> Path:
-        folder, stem, ending = self.folder / _fitted(shelf), Path(name).stem, Path(name).suffix[:20]
-        names = (folder / _fitted(stem, f" ({number}){ending}" if number > 1 else ending) for number in count(1))
+        folder = next(path for path in _numbered(self.folder, shelf) if path.is_dir() or not os.path.lexists(path))
+        names = _numbered(folder, Path(name).stem, Path(name).suffix[:20])
         place = next(path for path in names if str(path).casefold() not in self._taken and not os.path.lexists(path))
         if not self.dry_run:
             with replacing(make_folder(folder) / place.name, draft_name=_DRAFT) as stream:

@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from stilo.corpus.batch import Batch
@@ -29,9 +29,13 @@ def _gone(
 ) -> list[str]:
     """The pieces that this run was asked about, and can see to be no longer there.
 
-    A folder without any piece shows nothing, since that is also how the mount point of an unplugged disk looks.
+    A folder without any piece shows nothing, since that is also how the mount point of an unplugged disk looks. Nor
+    does a missing folder, unless the one above it was searched.
     """
-    roots = set(map(os.path.realpath, asked))
+    given = set(map(Path, asked))
+    # A link below a folder may lead anywhere.
+    reached = {Path(entry.file).parent for entry in named.values()}
+    roots = {os.path.realpath(path) for path in (*given, *(f for f in reached if not given.isdisjoint(f.parents)))}
     present = {_EXCERPT.sub("", name) for name in named if digests[name]}
     opened = {os.path.realpath(entry.file) for name, entry in named.items() if digests[name]}
     failed = {_EXCERPT.sub("", name) for name in named if not digests[name]}
@@ -45,13 +49,20 @@ def _gone(
             continue
         if os.path.lexists(file):  # An archive or a book of tunes may have lost it.
             gone += [name] * (file in opened and failed.isdisjoint(holders))
-        elif (folder := next(filter(os.path.lexists, Path(file).parents), Path())) in inhabited or digest in moved:
+            continue
+        missing = [*takewhile(lambda above: not os.path.lexists(above), Path(file).parents)]
+        folder = missing[-1].parent if missing else Path(file).parent
+        searched = not missing or not roots.isdisjoint(map(str, (folder, *folder.parents)))
+        if (searched and folder in inhabited) or digest in moved:
             gone.append(name)
         else:
-            unseen[folder] += 1
+            unseen[folder if searched else missing[-1]] += 1
     for folder, count in unseen.items():
         logging.getLogger("stilo").warning(
-            "%s shows no music, as if a disk were not plugged in, so its %d pieces stay in the index.", folder, count
+            "%s shows no music, as if a disk were not plugged in, so its %d pieces stay in the index. "
+            "If they are gone for good, delete that folder and index the one above it.",
+            folder,
+            count,
         )
     return gone
 
