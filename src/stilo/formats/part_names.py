@@ -18,7 +18,8 @@ _NAMES = {
     "fltdt": "tenor recorder|tenor ?blockflote|(flaut[oa] d[ou]lce|flute a bec) tenore?",
     "fltdb": "bass recorder|bass ?blockflote|(flaut[oa] d[ou]lce|flute a bec) (bass[oe]|baj[oa])",
     "fltds": "recorders?|blockfloten?|blokfluit|flaut[oia] (d[ou]lc[ei]|de pico)|flutes? a bec",
-    "picco": "(flaut[oi] )?piccol(in)?[oi]( flute|flote)?|ottavino|petite flute|kleine flote|flautino?|picc",
+    "picco": "(fl(aut[oia]|ute)? )?piccol(in)?[oi]( flute| ?flote|(?! (tr|vi|cl)))|"
+    "ottavino|petite flute|kleine flote|flautino?|picc",
     "viol": "viol[ae] d[ae] gamb[ae]|(dessus|basse|taille) de violes?|gamb[ae]n?|viols?",
     "bguitr": "bass guitar|(electric|acoustic|fretless|slap|fingered|picked|synth|^e) ?bass|basso elettrico|"
     "bajo electrico|guitare basse|bass ?gitarre",
@@ -40,9 +41,9 @@ _NAMES = {
     "cello": "basses? de violons?|([vw]iol[oi]n|v)?c[hz]?ell([oia]s?|es?)( piccolo)?|violoncell|vl?c",
     "violn": "dessus de violons?|[vw]iolin([oie]s?|s|en)?|violon[os]?|geigen?|fiddle|viool|skrzypce|vl?no?|vl",
     "strings": "strings|string (ensemble|section|orchestra)|archi|streicher|cordes|cuerdas|smyczki",
-    "flt": "flutes?|flaut[oia]s?(?! piccol)|(quer|travers)?floten?|traverso|(dwars)?fluit|flety?|fl",
+    "flt": "flutes?|flaut[oia]s?|(quer|travers)?floten?|traverso|(dwars)?fluit|flety?|fl",
     "oboe": "h?obo(e[ns]?|i[es]?|a|j|je)?|hautbo(is|ys?)|ob",
-    "fagot": "(contra|double )?bassoons?|([ck]ontra ?)?fagoth?([oiy]|es?|s)?|(contre ?)?bassons?|dulcian|bajon|"
+    "fagot": "(contra ?|double )?bassoons?|([ck]ontra ?)?fagoth?([oiy]|es?|s)?|(contre ?)?bassons?|dulcian|bajon|"
     "fag|fg|bs?n",
     "tuba": "tuba[es]?|^e?b bass$|baritone [bt] c|euphonium|eufonio|(baritone?|bass) ?horn|bombardo(ne?)?|"
     "ophicleide|oficleide|serpent",
@@ -98,11 +99,11 @@ def _simplified(spelling: str) -> str:
 
 
 def _sized(code: str, pattern: str) -> str:
-    return f"(({_SIZE})( |(?=...)))?({pattern})( (d[ie] )?({_SIZE})( e ({_SIZE}))*)?" if code in _SIZED else pattern
+    return f"(({_SIZE})( |(?=...)))?({pattern})( (d[ie] )?({_SIZE})( (e|and) ({_SIZE}))*)?" if code in _SIZED else pattern
 
 
 # Where two names start at one word the earlier wins, so those that are also sizes come last.
-_ORDER = sorted(_NAMES, key=lambda code: code in ("picco", "cbass") or INSTRUMENTS[code].family == "voice")
+_ORDER = sorted(_NAMES, key=lambda code: code == "cbass" or INSTRUMENTS[code].family == "voice")
 _NAME = re.compile("|".join(rf"\b(?P<{code}>{_simplified(_sized(code, _NAMES[code]))})\b" for code in _ORDER))
 _QUALIFIES = re.compile(_simplified(_QUALIFIER))
 _JOINS = re.compile(r"(?<=[a-z])(?=[IV]+\b)|(?i:(?<=\bbass)(?=sax)|(?<=\balt)(?=tromp)|(?<=\bsolo)(?=[vck]\w{3}))")
@@ -120,9 +121,9 @@ def instruments(name: str) -> tuple[str, ...]:
     if not all(map(_QUALIFIES.fullmatch, _NAME.sub("", words).split())):
         return ()
     codes = tuple(dict.fromkeys(str(match.lastgroup) for match in _NAME.finditer(words)))
-    others = tuple(code for code in codes if code != "bass")
+    others = tuple(code for code in codes if code not in ("bass", "vox"))
     if others == codes or not others or in_family(others, "voice"):
         return codes
-    # "Violoncello e Basso" has a double bass, and "Piano bass" is a left hand.
+    # "Violoncello e Basso" has a double bass, and "Piano bass" or "Piano voice 2" is a line of the piano.
     joined = in_family(others, "strings") or re.search(r"\b(e|ed|et|and|und|con|col|o)\b", words)
     return tuple(dict.fromkeys("cbass" if code == "bass" else code for code in codes)) if joined else others
