@@ -9,7 +9,7 @@ from stilo.corpus.loading import load_dataset
 
 
 def table(tmp_path, text, name="t.csv"):
-    (tmp_path / name).write_text(text.replace("|", "\n"))
+    (tmp_path / name).write_text(text.replace("|", "\n"), encoding="utf-8")
     return load_dataset(tmp_path / name, ["y"])
 
 
@@ -105,3 +105,7 @@ def test_the_shared_tables(shared):
     assert len(load_dataset(folder / "catalogue.csv", ["dance"], feature_set="frederico").names) == 64
     for name, target in (("excerpts.csv", "coin"), ("id-column.csv", "y")):
         assert stilo.evaluate(folder / name, target, learner="forest").accuracy < 0.65
+
+
+def test_an_accent_is_the_same_however_it_is_encoded(tmp_path):
+    assert len(set(table(tmp_path, "x,y|1,\xe9tude|2,e\u0301tude").column("y"))) == 1

@@ -5,7 +5,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from fastapi.testclient import TestClient
-from scores import humdrum
+from scores import chord, humdrum, musescore, voice
 
 import stilo
 from stilo.web import app
@@ -34,6 +34,12 @@ def test_a_name_is_never_read_as_a_path(client, examples):
     (piece,) = client.post("/api/classify", params={"name": str(examples / "bach-prelude.mid")}, content=b"").json()
     assert piece["row"]["error"].endswith("the file is empty")
     assert client.get("/..%2Ftemplating.py").status_code == 404
+
+
+def test_a_musescore_file_is_classified_and_engraved(client):
+    score = musescore([voice(*map(chord, (60, 64, 67, 72)))])
+    assert client.post("/api/classify", content=score).json()[0]["row"]["error"] is None
+    assert client.post("/api/engrave", content=score).text.count('class="note"') == 4
 
 
 def test_uploads_are_limited(client, monkeypatch):

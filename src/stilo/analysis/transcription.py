@@ -52,6 +52,7 @@ def transcribe(piece: Piece) -> Transcription:
         resolution=RESOLUTION,
         length=length,
         tempos=(),
+        lyrics=(),
         pedal=onset[:0],
         notated=True,
     )

@@ -17,8 +17,8 @@ EVERY_COLUMN = "columns"
 """In place of a feature set: whatever numbers the table has."""
 ROLES = ("path", "work", "source", "start_s", "end_s")
 """Columns that say what a row is, and so are never features."""
-MANY = 10
 
+_MANY = 10
 _IDENTIFIER = re.compile(r"(?i:(.*[ _-])?(id|uid|uuid)([ _-].*)?|unnamed: \d+)|.*[a-z]I[Dd]")
 _COUNTER = re.compile(r"(.* )?(idx|index|row|nr|no|number|#)\.?|.*id")
 """Names that a measurement may have too."""
@@ -26,14 +26,14 @@ _TELLING_RUN = 8
 """Fewer whole numbers may be in order by chance."""
 
 
-def measured(sheet: Sheet) -> list[str]:
+def _measured(sheet: Sheet) -> list[str]:
     """The columns that are named as Stilo's features."""
     return [name for name in sheet.columns if name in descriptors.CATALOGUE]
 
 
 def is_manifest(sheet: Sheet) -> bool:
     """A table with a `path` column is one, unless it has two of Stilo's features that are not named by a plain word."""
-    return sheet.find("path") is not None and sum(not (n.isalpha() and n.islower()) for n in measured(sheet)) < 2
+    return sheet.find("path") is not None and sum(not (n.isalpha() and n.islower()) for n in _measured(sheet)) < 2
 
 
 def from_table(
@@ -47,19 +47,13 @@ def from_table(
     learning: bool,
 ) -> Dataset:
     """The labelled rows. The features are `names`, or else as `_chosen` says. The columns in `labels` are none."""
-    ours = bool(measured(sheet)) and not is_manifest(sheet) and sheet.find("path") is not None
+    ours = sheet.find("path") is not None and not is_manifest(sheet)
     windows = ours and all(map(sheet.find, ("start", "end"))) and any(name in WINDOW_FEATURES for name in sheet.columns)
-    roles = {*map(column_key, (*targets, *labels, *ROLES, *["error"] * ours, *["start", "end"] * windows))}
-    wanted_labels = set(map(column_key, (*targets, *labels)))
-    candidates = [name for name in sheet.columns if column_key(name) not in roles]
-    wanted = set(names or _chosen(candidates, asked_set, default_set))
-    numbering = [name for name in candidates if name in wanted and not names and _IDENTIFIER.fullmatch(name)]
-    numeric = {name: sheet.numbers(name) for name in candidates if name in wanted and name not in numbering}
-    features = {name: values for name, values in numeric.items() if values is not None}
-    _refuse_misnamed_manifest(sheet, features)
+    spoken_for = set(map(column_key, (*targets, *labels, *["error", *ROLES] * ours, *["start", "end"] * windows)))
+    candidates = [name for name in sheet.columns if column_key(name) not in {*spoken_for, "path"}]
+    wanted = names or _chosen([name for name in candidates if not _has_role(name)], asked_set, default_set)
     by_order = learning and asked_set != EVERY_COLUMN
-    numbering += [n for n, values in features.items() if not names and _numbers_the_rows(n, values, by_order=by_order)]
-    features = {name: values for name, values in features.items() if name not in numbering}
+    features, remarks = _features(sheet, candidates, set(wanted), trusted=bool(names), by_order=by_order)
     if not (features or names):
         raise ReadError(f"{sheet.source}: no column of numbers to learn from, and no path column to read pieces from")
 
@@ -67,35 +61,48 @@ def from_table(
     paths = sheet.column(files) if (files := file_column(sheet)) else [f"line {line}" for line in sheet.lines]
     labelled = np.array([any(cells) for cells in zip(*map(sheet.column, targets), strict=True)], dtype=bool)
     failures = [(path, error) for path, error, counts in zip(paths, errors, labelled, strict=True) if error and counts]
-    unused = [name for name in candidates if name not in wanted]
-    remarks = {
-        "Columns of text, which are no features: {}.": [name for name in numeric if numeric[name] is None],
-        "Columns that only number the rows, which are no features: {}.": numbering,
-        "Columns that say what a row is, which are no features: {}.": [
-            name
-            for name in ROLES
-            if not ours and sheet.find(name) and column_key(name) not in wanted_labels and sheet.has_numbers(name)
-        ],
-        f"Columns beside Stilo's features, not used unless --set is {EVERY_COLUMN}: {{}}.": [
-            name for name in unused if name not in descriptors.CATALOGUE
-        ],
-    }
-    said = [remark.format(", ".join(found)) for remark, found in remarks.items() if found]
-    if spare := [name for name in unused if name in descriptors.CATALOGUE]:
-        said.append(f"Features of the table outside the set, not used: {len(spare)} ({first_few(spare, 3)}).")
-    text = {name: sheet.columns[name] for name in sheet.columns if name not in features and name not in spare}
-    text = {"path": paths} | {name: cells for name, cells in text.items() if column_key(name) != "path"}
+    numbers = {*features, *(name for name in candidates if name in descriptors.CATALOGUE), sheet.find("path")}
     dataset = Dataset(
         tuple(features),
         np.column_stack([np.zeros((len(sheet), 0)), *features.values()])[:, None],
-        label_columns(text),
-        LeftOut(tuple(failures), int((~labelled).sum()), (*said, *sheet.remarks)),
-        spans=np.column_stack([sheet.numbers(name) for name in ("start", "end")]) if windows else None,  # type: ignore[misc]
+        label_columns({"path": paths} | {name: cells for name, cells in sheet.columns.items() if name not in numbers}),
+        LeftOut(tuple(failures), int((~labelled).sum()), (*remarks, *sheet.remarks)),
+        spans=np.array([sheet.numbers("start"), sheet.numbers("end")]).T if windows else None,
     )
     usable = labelled & np.array([not error for error in errors], dtype=bool)
     if windows and sheet.find("note_count"):
         usable &= sheet.numbers("note_count") != 0
     return (dataset.with_features(names) if names else dataset).take(usable)
+
+
+def _has_role(name: str) -> bool:
+    return column_key(name) in map(column_key, ROLES)
+
+
+def _features(
+    sheet: Sheet, candidates: list[str], wanted: set[str], *, trusted: bool, by_order: bool
+) -> tuple[dict[str, Array], list[str]]:
+    """The values of the wanted columns, and remarks on all other candidates. A model's own features are `trusted`."""
+    numbering = [name for name in candidates if name in wanted and not trusted and _IDENTIFIER.fullmatch(name)]
+    parsed = {name: sheet.numbers(name) for name in candidates if name in wanted and name not in numbering}
+    numeric = {name: values for name, values in parsed.items() if values is not None}
+    _refuse_misnamed_manifest(sheet, numeric)
+    numbering += [name for name in numeric if not trusted and _numbers_the_rows(name, numeric[name], by_order=by_order)]
+    unused = [name for name in candidates if name not in wanted]
+    passed_over = {
+        "Columns of text, which are no features": [name for name in parsed if name not in numeric],
+        "Columns that only number the rows, which are no features": numbering,
+        "Columns that say what a row is, which are no features": [
+            n for n in unused if _has_role(n) and sheet.has_numbers(n)
+        ],
+        f"Columns beside Stilo's features, not used unless --set is {EVERY_COLUMN}": [
+            name for name in unused if name not in descriptors.CATALOGUE and not _has_role(name)
+        ],
+    }
+    remarks = [f"{remark}: {', '.join(found)}." for remark, found in passed_over.items() if found]
+    if spare := [name for name in unused if name in descriptors.CATALOGUE]:
+        remarks.append(f"Features of the table outside the set, not used: {len(spare)} ({first_few(spare, 3)}).")
+    return {name: values for name, values in numeric.items() if name not in numbering}, remarks
 
 
 def _chosen(columns: list[str], asked: str | None, default: str) -> Sequence[str]:
@@ -112,7 +119,7 @@ def _chosen(columns: list[str], asked: str | None, default: str) -> Sequence[str
     if asked:
         raise UsageError(f"the table has only {len(present)} of the {len(members)} features of the set {asked}")
     known = [name for name in columns if name in descriptors.CATALOGUE]
-    return known if len(known) >= MANY else columns
+    return known if len(known) >= _MANY else columns
 
 
 def _numbers_the_rows(name: str, values: Array, *, by_order: bool) -> bool:
@@ -144,7 +151,7 @@ def music_columns(sheet: Sheet) -> list[str]:
 
 def _refuse_misnamed_manifest(sheet: Sheet, features: Collection[str]) -> None:
     """A list of files with a year or two beside them must not pass for a table of features."""
-    if len(features) < MANY and not sheet.find("path"):
+    if len(features) < _MANY and not sheet.find("path"):
         for name in music_columns(sheet):
             otherwise = f", or remove it to learn from {', '.join(features)} alone" * bool(features)
             raise ReadError(

@@ -3,22 +3,19 @@
 import logging
 import math
 import os
-import stat
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from stilo import formats
+from stilo.corpus import books
 from stilo.corpus.entry import Entry
 from stilo.corpus.folders import in_archive, in_folder, labelled_by_subfolder
 from stilo.corpus.sheets import Sheet, read_sheet
 from stilo.errors import ReadError, StiloError, UsageError, first_few
 from stilo.extensions import FORMAT_NAMES
-from stilo.formats import abc_books
-from stilo.text import decode_lines
 
 TABLES = (".csv", ".tsv")
 _BOUNDS = ("start_s", "end_s")
@@ -63,13 +60,13 @@ def _entries(source: Any, targets: Sequence[str], others: list[str]) -> Iterator
     name = os.fspath(source) if is_path(source) else f"<{type(source).__name__}>"
     try:
         if is_single(source):
-            yield from _by_tune(entry_at(source))
+            yield from books.by_tune(entry_at(source))
         elif is_folder(source):
             search = in_folder if Path(name).is_dir() else in_archive
             found = sorted(search(name, others), key=lambda entry: entry.path)
             if not found:
                 raise ReadError(f"{name}: there is no {FORMAT_NAMES} file in it")
-            tunes = [tune for entry in found for tune in _by_tune(entry)]
+            tunes = [tune for entry in found for tune in books.by_tune(entry)]
             yield from labelled_by_subfolder(tunes, Path(name), targets) if targets else tunes
         else:
             yield from in_manifest(read_sheet(Path(name)))
@@ -100,54 +97,13 @@ def entry_at(source: Any) -> Entry:
     if os.path.lexists(name):
         return Entry(name)
     if (file := name.rpartition("#")[0]).lower().endswith(".abc"):
-        book, number = entry_at(file), name.rpartition("#")[2]
-        try:
-            tunes = _tunes(book)
-        except ReadError as error:
-            return Entry(name, container=book.file, error=str(error))
-        if number.isdecimal() and 1 <= int(number[:9]) <= len(tunes):
-            return _tune(book, int(number), tunes)
-        return Entry(name, error=f"{name}: its tunes are numbered 1 to {len(tunes)}")
+        return books.numbered(entry_at(file), name.rpartition("#")[2])
     archive = next((above for above in Path(name).parents if above.suffix.lower() == ".zip" and above.is_file()), None)
     return (
         Entry(name, container=str(archive), member=Path(name).relative_to(archive).as_posix())
         if archive
         else Entry(name)
     )
-
-
-def _by_tune(entry: Entry) -> list[Entry]:
-    if not entry.path.lower().endswith(".abc") or entry.error:
-        return [entry]
-    try:
-        tunes = _split(entry)
-    except ReadError as error:
-        return [replace(entry, error=str(error))]
-    return [entry] if len(tunes) == 1 else [_tune(entry, number, tunes) for number in range(1, len(tunes) + 1)]
-
-
-def _tune(book: Entry, number: int, tunes: list[bytes]) -> Entry:
-    return replace(book, path=f"{book.path}#{number}", container=book.file, data=tunes[number - 1])
-
-
-def _tunes(book: Entry) -> list[bytes]:
-    try:
-        status = Path(book.file).stat()
-    except (OSError, ValueError):
-        status = None
-    if status is None or book.data is not None or not stat.S_ISREG(status.st_mode):
-        return _split(book)
-    return _remembered(book.path, book.container, book.member, (status.st_ino, status.st_ctime_ns, status.st_size))
-
-
-@lru_cache(maxsize=1024)
-def _remembered(path: str, container: str, member: str, state: tuple[int, ...]) -> list[bytes]:
-    """A manifest may name a thousand tunes of one book, which is then split only once."""
-    return _split(Entry(path, container=container, member=member))
-
-
-def _split(book: Entry) -> list[bytes]:
-    return [tune.encode() for tune in abc_books.tunes(decode_lines(book.load() or b""))]
 
 
 def paths_named(source: str | os.PathLike[str]) -> list[str]:
@@ -183,7 +139,7 @@ def in_manifest(sheet: Sheet) -> list[Entry]:
             labels |= {bound: repr(at).removesuffix(".0") for bound, at in bounds if labels.get(bound)}
         except ReadError as error:
             entry = replace(entry, error=str(error))
-        entries += _by_tune(replace(entry, labels=labels))
+        entries += books.by_tune(replace(entry, labels=labels))
     return entries
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,8 +33,8 @@ def _from_text(cell: str) -> str:
 
 
 def tidy(name: str) -> str:
-    """What is left of a name or label when letter case and stray spaces are set aside."""
-    return " ".join(name.split()).casefold()
+    """What is left of a name or label when letter case, stray spaces and the encoding of accents are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
 
 
 def column_key(name: str) -> str:

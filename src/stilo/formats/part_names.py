@@ -99,7 +99,8 @@ def _simplified(spelling: str) -> str:
 
 
 def _sized(code: str, pattern: str) -> str:
-    return f"(({_SIZE})( |(?=...)))?({pattern})( (d[ie] )?({_SIZE})( (e|and) ({_SIZE}))*)?" if code in _SIZED else pattern
+    before, after = f"({_SIZE})( |(?=...))", f" (d[ie] )?({_SIZE})( (e|and) ({_SIZE}))*"
+    return f"({before})?({pattern})({after})?" if code in _SIZED else pattern
 
 
 # Where two names start at one word the earlier wins, so those that are also sizes come last.
