@@ -60,7 +60,7 @@ def load_dataset(
             table = columns.from_table(sheet, targets, labels, names, feature_set, default_set, learning=learning)
             table = _checked(replace(table, windowing=windowing), targets)
             return _with_copies_of_table(table, sheet, batch) if find_copies and columns.file_column(sheet) else table
-        found, remarks = listing.in_manifest(sheet), _manifest_remarks(sheet, (*targets, *labels))
+        found, remarks = listing.in_manifest(sheet), _manifest_remarks(sheet, (*targets, *labels), advise=not names)
 
     keys = [key for key in found[0].labels if column_key(key) in map(column_key, targets)]
     labelled = [entry for entry in found if any(entry.labels[key] for key in keys)]
@@ -103,13 +103,13 @@ def _with_blanks(sheet: Sheet, targets: Sequence[str]) -> Sheet:
     return replace(sheet, columns=sheet.columns | blanked)
 
 
-def _manifest_remarks(sheet: Sheet, used: Sequence[str]) -> tuple[str, ...]:
+def _manifest_remarks(sheet: Sheet, used: Sequence[str], *, advise: bool) -> tuple[str, ...]:
     roles = set(map(column_key, (*used, *columns.ROLES)))
     if not (unused := [name for name in sheet.columns if column_key(name) not in roles]):
         return sheet.remarks
     remark = f"The pieces of the manifest were measured, and nothing is learned from its columns: {', '.join(unused)}."
     advice = f" To learn from its numbers instead, give --set {columns.EVERY_COLUMN}."
-    return remark + advice * any(map(sheet.has_numbers, unused)), *sheet.remarks
+    return remark + advice * (advise and any(map(sheet.has_numbers, unused))), *sheet.remarks
 
 
 def _with_copies_of_table(table: Dataset, sheet: Sheet, batch: Batch) -> Dataset:
