@@ -52,7 +52,9 @@ class _Channel:
 
     def control(self, tick: int, kind: int, value: int) -> None:
         if kind == SUSTAIN:
-            self.pedal.append((tick, value >= 64))
+            # A piano reports every depth of its pedal, and few of those cross the middle.
+            if not self.pedal or self.pedal[-1][1] != (value >= 64):
+                self.pedal.append((tick, value >= 64))
         elif kind == WHEEL:
             self.wheel = (value - 8192) / 8192
             self.bend(tick)

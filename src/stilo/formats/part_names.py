@@ -5,7 +5,7 @@ The languages are Italian, German, French, English, Spanish, Portuguese, Dutch, 
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from stilo.instruments import INSTRUMENTS, in_family
 
@@ -103,9 +103,13 @@ def _sized(code: str, pattern: str) -> str:
     return f"({before})?({pattern})({after})?" if code in _SIZED else pattern
 
 
-# Where two names start at one word the earlier wins, so those that are also sizes come last.
-_ORDER = sorted(_NAMES, key=lambda code: code == "cbass" or INSTRUMENTS[code].family == "voice")
-_NAME = re.compile("|".join(rf"\b(?P<{code}>{_simplified(_sized(code, _NAMES[code]))})\b" for code in _ORDER))
+@cache
+def _any_name() -> re.Pattern[str]:
+    """Where two names start at one word the earlier wins, so those that are also sizes come last. Slow to compile."""
+    order = sorted(_NAMES, key=lambda code: code == "cbass" or INSTRUMENTS[code].family == "voice")
+    return re.compile("|".join(rf"\b(?P<{code}>{_simplified(_sized(code, _NAMES[code]))})\b" for code in order))
+
+
 _QUALIFIES = re.compile(_simplified(_QUALIFIER))
 _JOINS = re.compile(r"(?<=[a-z])(?=[IV]+\b)|(?i:(?<=\bbass)(?=sax)|(?<=\balt)(?=tromp)|(?<=\bsolo)(?=[vck]\w{3}))")
 _CROOK = re.compile(r"(\bin \w+) (alto|baso)\b")
@@ -119,9 +123,9 @@ def instruments(name: str) -> tuple[str, ...]:
     letters = unicodedata.normalize("NFKD", re.sub(r"\W", " ", unicodedata.normalize("NFC", parted)))
     words = _simplified(" ".join(re.findall("[a-z]+", letters.encode("ascii", "ignore").decode())))
     words = _CROOK.sub(r"\1", words)
-    if not all(map(_QUALIFIES.fullmatch, _NAME.sub("", words).split())):
+    if not words or not all(map(_QUALIFIES.fullmatch, _any_name().sub("", words).split())):
         return ()
-    codes = tuple(dict.fromkeys(str(match.lastgroup) for match in _NAME.finditer(words)))
+    codes = tuple(dict.fromkeys(str(match.lastgroup) for match in _any_name().finditer(words)))
     others = tuple(code for code in codes if code not in ("bass", "vox"))
     if others == codes or not others or in_family(others, "voice"):
         return codes
