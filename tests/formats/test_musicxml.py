@@ -135,7 +135,9 @@ def test_an_ossia_part_goes_and_the_others_move_up():
 @pytest.mark.parametrize(("software", "count"), [("MuseScore 2.3.2", 1), ("MuseScore 4.1.1", 0), ("Finale", 0)])
 def test_old_releases_of_musescore_call_every_small_note_a_cue(software, count):
     made = f"<identification><encoding><software>{software}</software></encoding></identification><part-list>"
-    assert len(stilo.read(musicxml([note("C", extra="<cue/>")]).replace(b"<part-list>", made.encode()))) == count
+    data = musicxml([note("C", extra="<cue/>")]).replace(b"<part-list>", made.encode())
+    assert len(stilo.read(data)) == count
+    assert len(stilo.read(data.replace(b"<note>", b'<note print-object="no">'))) == 0
 
 
 def test_the_entities_of_the_dtd():

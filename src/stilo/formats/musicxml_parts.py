@@ -115,7 +115,9 @@ class PartReader:
 
     def _note(self, element: Element, measure: Measure) -> None:
         found = {child.tag: child for child in children(element)}
-        if "lyric" in found and ("cue" not in found or self.cues_sound):
+        # A small note that is not printed spells out an ornament for playback, beside the note that bears it.
+        cue = "cue" in found and (not self.cues_sound or element.get("print-object") == "no")
+        if "lyric" in found and not cue:
             self._sing(element, self._chord_onset if "chord" in found else self._now, measure)
         if "grace" in found:
             if "pitch" not in found or not _tie(element) & TIE_OUT:
@@ -129,7 +131,7 @@ class PartReader:
                 self._chord_onset = self._now
                 self._now += duration
             onset = self._chord_onset
-        if ("cue" in found and not self.cues_sound) or "rest" in found:
+        if cue or "rest" in found:
             return
         tie, staff = _tie(element) if "tie" in found or "notations" in found else 0, "1"
         if self._transpositions or self._clefs or self._silent:
