@@ -17,9 +17,11 @@ from stilo.corpus.spool import spooled
 from stilo.errors import ReadError, needs_extra
 from stilo.formats import load
 from stilo.rows import Row, plain
+from stilo.saving import opening
 from stilo.text import decode, decode_lines
 
 FORMATS = ("csv", "tsv", "json", "parquet", "arff", "xml")
+_SHEETS = (".csv", ".tsv", ".txt")
 _OPENING = 2**21
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -93,7 +95,7 @@ def read_table(source: Any) -> Sheet:
         source = source.reset_index() if source.index.name == "path" and "path" not in source else source
         return _sheet("<DataFrame>", source.astype(object).where(source.notna(), None).to_dict("records"))
     path = Path(source)
-    if path.suffix.lower() in (".csv", ".tsv", ".txt"):
+    if path.suffix.lower() in _SHEETS:
         return read_sheet(path)
     if not len(sheet := _parsed(load(path, TABLE_BYTES), path)):
         raise ReadError(f"{path}: not a readable table: it has no rows")
@@ -118,11 +120,10 @@ def opening_of(path: Path) -> Sheet:
         with needs_extra("parquet"):
             from stilo.corpus import parquet
         return Sheet(str(path), {name: [] for name in parquet.column_names(path)}, [])
-    with path.open("rb") as file:
-        data = file.read(_OPENING)
+    data = opening(path, _OPENING)
     if len(data) == _OPENING:  # Stilo writes a row to a line.
         data = data.rpartition(b"\n")[0].removesuffix(b",") + {".json": b"]", ".xml": b"</table>"}.get(ending, b"")
-    if ending in (".csv", ".tsv", ".txt"):
+    if ending in _SHEETS:
         return parse_sheet(decode(data), path)
     if ending == ".json" and data.lstrip().startswith(b"{"):
         data = b"[%b]" % data

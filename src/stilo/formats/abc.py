@@ -136,7 +136,7 @@ def _length(unit: Exact, written: str) -> Exact:
 def _note(text: str) -> tuple[int | None, tuple[str, int], str, bool]:
     """Its accidental, its letter and octave, its length as written, and whether a tie follows."""
     accidental, letter, marks, length, tie = _NOTE.match(text).groups()  # type: ignore[union-attr]
-    octave = 4 + letter.islower() + marks.count("'") - marks.count(",")
+    octave = abc_fields.octave(letter, marks)
     return abc_fields.alteration(accidental) if accidental else None, (letter.upper(), octave), length, bool(tie)
 
 

@@ -35,6 +35,11 @@ def alteration(accidental: str) -> int:
     return round(Fraction(int(above or 1), int(below or 2) or 1 if slash else 1)) * alteration(accidental[0])
 
 
+def octave(letter: str, marks: str) -> int:
+    """A capital letter without marks is in the octave of middle C."""
+    return 4 + letter.islower() + marks.count("'") - marks.count(",")
+
+
 def unescaped(text: str) -> str:
     """With the letters that a backslash or an entity stands for, such as \\"u or &uuml;."""
 
@@ -108,5 +113,4 @@ def shifts(text: str) -> dict[str, int]:
 
 def _height(note: str) -> int:
     letter = note.strip("_^=,'")
-    octave = letter.islower() + note.count("'") - note.count(",")
-    return 12 * octave + SEMITONES[letter.upper()] + note.count("^") - note.count("_")
+    return 12 * octave(letter, note) + SEMITONES[letter.upper()] + note.count("^") - note.count("_")

@@ -44,7 +44,7 @@ def read(data: bytes) -> Piece:
     title = _name(tracks[0]) if tracks else ""
     draft.header = {"format": "midi", "title": title, "type": file_type, "tracks": len(tracks)}
     bends = (
-        at(notes[:, 0], channels[16 * tracks[player.track].port + player.channel].bends)
+        at(notes[:, 0], channels.on(tracks[player.track].port, player.channel).bends)
         for player, notes in zip(players, pitched, strict=True)
     )
     bend = np.concatenate([[], *bends])
@@ -138,7 +138,7 @@ def _players(tracks: list[MidiTrack], channels: Channels) -> Iterator[_Player]:
         notes = np.array(track.notes, dtype=np.int64).reshape(-1, 5)
         for channel in np.unique(notes[:, 4]).tolist():
             block = notes[notes[:, 4] == channel, :4]
-            drums = at(block[:, 0], channels[16 * track.port + channel].drums)
+            drums = at(block[:, 0], channels.on(track.port, channel).drums)
             yield from (_Player(number, channel, kind, block[drums == kind]) for kind in np.unique(drums).tolist())
 
 
@@ -146,7 +146,7 @@ def _program(player: _Player, track: MidiTrack, channels: Channels) -> int | Non
     """The one in force halfway through the part. Where tracks share a channel, a track's own comes first."""
     middle = player.notes[len(player.notes) // 2, 0]
     own = [(tick, value) for tick, on, kind, value in track.controls if kind == PROGRAM and on == player.channel]
-    shared = channels[16 * track.port + player.channel].programs.items()
+    shared = channels.on(track.port, player.channel).programs.items()
     return next((program for tick, program in reversed([*shared, *own]) if tick <= middle), None)
 
 

@@ -99,16 +99,17 @@ class Channels:
             if kind == SYSEX:
                 self._exclusive(tick, value, port)
             elif kind == PROGRAM:
-                self[16 * port + channel].choose(
-                    tick, value, self._systems[port] or set().union(*self._systems.values())
-                )
+                self.on(port, channel).choose(tick, value, self._systems[port] or set().union(*self._systems.values()))
             else:
-                self[16 * port + channel].control(tick, kind, value)
+                self.on(port, channel).control(tick, kind, value)
 
     def __getitem__(self, number: int) -> _Channel:
         if number not in self._channels:
             self._channels[number] = _Channel({0: number % 16 == _DRUM_CHANNEL})
         return self._channels[number]
+
+    def on(self, port: int, channel: int) -> _Channel:
+        return self[16 * port + channel]
 
     @staticmethod
     def _system(message: bytes) -> str | None:
@@ -134,7 +135,7 @@ class Channels:
                     self[first + value].set_mode(tick, drums=True)
         elif part := _XG_PART.match(message):
             number, address, value = part[1] + part[2] + part[3]
-            channel = self[number if number >= 16 else 16 * port + number]
+            channel = self[number] if number >= 16 else self.on(port, number)
             if address == _XG_MODE:
                 channel.set_mode(tick, drums=value > 0)
             elif address == _XG_BANK:
