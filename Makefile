@@ -9,7 +9,7 @@ export UNPACKED ?= build/unpacked
 BIN := .venv/bin
 CORPUS := $(DATA)/corpus/manifest.csv
 
-.PHONY: demo test lint examples oldest docs model accuracy analysis search bench readers musescore fuzz kills
+.PHONY: demo test lint examples oldest docs model accuracy analysis weights pins search bench readers musescore fuzz kills
 
 demo: .venv/.core
 	$(BIN)/stilo classify examples
@@ -38,14 +38,20 @@ oldest: | $(BIN)/python
 docs: .venv/.docs
 	$(BIN)/python -m mkdocs build --strict --quiet
 
-model: .venv/.lab $(CORPUS)
+model: .venv/.model $(CORPUS)
 	$(BIN)/python -m tools.build_model $(CORPUS)
 
-accuracy: .venv/.lab $(CORPUS)
+accuracy: .venv/.model $(CORPUS)
 	$(BIN)/python -m tools.measure_model $(DATA)
 
 analysis: .venv/.lab $(CORPUS)
 	$(BIN)/python -m tools.measure_analysis $(DATA)
+
+weights: .venv/.lab $(CORPUS)
+	$(BIN)/python -m tools.fit_analysis $(CORPUS) $(EVERY) $(if $(WRITE),--write)
+
+pins: .venv/.dev
+	$(BIN)/python -m tests.descriptors.pins
 
 search: .venv/.lab $(CORPUS)
 	$(BIN)/python -m tools.measure_search $(DATA)
@@ -79,6 +85,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/.lab .venv/.docs .venv/.bench .venv/.dev: .venv/.%: pyproject.toml | $(BIN)/python
+.venv/.lab .venv/.model .venv/.docs .venv/.bench .venv/.dev: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@ .venv/.core

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,17 @@ ROOT = Path(__file__).parents[1]
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["STILO_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def own_features_are_forgotten(monkeypatch):
+    from stilo.descriptors import BUILT_IN
+    from stilo.descriptors.declaration import DECLARED
+
+    monkeypatch.setattr("sys.path", list(sys.path))
+    yield
+    for name in DECLARED.keys() - BUILT_IN.keys():
+        del DECLARED[name]
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,9 @@ from fractions import Fraction
 import mido
 
 import stilo
-from stilo import descriptors
 from stilo.analysis import Analysis
+from stilo.descriptors.extraction import Extractor
+from stilo.descriptors.selection import select
 
 
 def humdrum(text):
@@ -87,8 +88,8 @@ def heard(source):
 
 
 def measured(source, feature_set="all"):
-    names = descriptors.names(feature_set)
-    return dict(zip(names, descriptors.extract(Analysis(stilo.read(source)), names).tolist(), strict=True))
+    names = select(feature_set)
+    return dict(zip(names, Extractor(names)(Analysis(stilo.read(source)))[0].tolist(), strict=True))
 
 
 def waltz(bars=16, start=0):

@@ -17,8 +17,9 @@ from typing import Any
 import numpy as np
 
 import stilo
-from stilo import descriptors
-from stilo.corpus.jobs import Features
+from stilo.batch.jobs import Features
+from stilo.descriptors.extraction import Extractor
+from stilo.descriptors.selection import select
 from stilo.piece import Piece
 from tools.sets import present
 
@@ -93,9 +94,9 @@ def peers(corpus: Path) -> None:
     model = stilo.load()
     ours = {
         "stilo read": stilo.read,
-        "stilo read + 64": lambda path: Features(descriptors.names("frederico"))(stilo.read(path)),
+        "stilo read + 64": lambda path: Features(Extractor(select("frederico")))(stilo.read(path)),
         "stilo read + all + classify": lambda path: model.judge(
-            Features(descriptors.names("all"))(stilo.read(path))[:, -len(model.features) :], [""]
+            Features(Extractor(select("all")))(stilo.read(path))[:, -len(model.features) :], [""]
         ),
     }
     theirs = {
@@ -149,7 +150,7 @@ def size(corpus: Path) -> None:
     for times in (1, 10, 100):
         stages[f"{times} x {len(piece)} notes, read"] = partial(stilo.read, b"\n".join([text] * times))
         stages[f"{times} x {len(piece)} notes, all features"] = partial(
-            Features(descriptors.names("all")), longer(piece, times)
+            Features(Extractor(select("all"))), longer(piece, times)
         )
     for (name, work), taken in zip(stages.items(), in_turns(list(stages.values()), 5), strict=True):
         print(f"{name}: {1000 * taken:.1f} ms, peak {megabytes(work):.2f} MB")

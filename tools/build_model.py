@@ -9,17 +9,19 @@ import numpy as np
 from stilo.cli.arguments import batch
 from stilo.corpus.dataset import Dataset
 from stilo.corpus.loading import load_dataset
-from stilo.learning.lesson import OTHER
+from stilo.learning.augmentation import Variants
 from stilo.learning.training import Recipe, train
+from stilo.model.predictor import OTHER
+from tools.networks import TorchEnsemble
 
-RECIPE = Recipe(("genre", "period", "composer"), min_works=8, open_targets=("composer",))
+RECIPE = Recipe(("genre", "period", "composer"), TorchEnsemble(), min_works=8, open_targets=("composer",))
 DESTINATION = Path(__file__).parents[1] / "src" / "stilo" / "builtin.stilo"
 
 
 def corpus(manifest: str) -> Dataset:
     """In the corpus, an empty genre means that none of its genres fits: a ballade, an impromptu."""
     dataset = load_dataset(
-        manifest, RECIPE.targets, renditions=True, find_copies=True, batch=batch(None, no_cache=False)
+        manifest, RECIPE.targets, augmentation=Variants(0), find_copies=True, batch=batch(None, no_cache=False)
     )
     genres = dataset.column("genre")
     return replace(dataset, columns=dataset.columns | {"genre": np.where(genres == "", OTHER, genres)})

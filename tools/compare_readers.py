@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import stilo
-from stilo.corpus.entries import collect
+from stilo.sources import collect
 
 Notes = Counter[tuple[float, int]]
 """Onset in quarter notes from the first note, and MIDI number."""

@@ -13,10 +13,12 @@ from collections import Counter
 from pathlib import Path
 
 import stilo
-from stilo import descriptors, formats
-from stilo.analysis import views
-from stilo.corpus.jobs import Features, Windows
+from stilo import formats
+from stilo.batch.jobs import Features, window_job
+from stilo.descriptors.extraction import Extractor
+from stilo.descriptors.selection import select
 from stilo.extensions import EXTENSIONS
+from stilo.listings.summary import summary
 
 SECONDS, MEMORY = 20, 3 * 2**30
 _NUMBERS = (b"0", b"-1", b"7", b"1000", b"99999", b"9" * 30, b"0.001", b"", b"1e9")
@@ -59,9 +61,9 @@ def mutate(data: bytes, generator: random.Random) -> bytes:
 def use(data: bytes, name: str) -> None:
     """Everything that a command would do with a piece. It may raise `ReadError`, and nothing else."""
     piece = formats.parse(data, name)
-    views.summary(piece)
-    Features(descriptors.names("all"))(piece)
-    Windows(stilo.Windowing())(piece)
+    summary(piece)
+    Features(Extractor(select("all")))(piece)
+    window_job(stilo.Windowing())(piece)
 
 
 def _too_long(*_: object) -> None:

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 import stilo
-from stilo import descriptors
 from stilo.analysis import Analysis
-from stilo.learning.storage import load
+from stilo.descriptors.extraction import Extractor
+from stilo.model.storage import load
 from tools.sets import present
 
 
@@ -68,9 +68,7 @@ def agreement(data: Path) -> None:
     model = load()
 
     def place(paths: list[Path]) -> np.ndarray:
-        return model.memory.scaler(
-            np.array([descriptors.extract(Analysis(stilo.read(p)), model.features) for p in paths])
-        )
+        return model.exemplars.scaler(np.array([Extractor(model.features)(Analysis(stilo.read(p)))[0] for p in paths]))
 
     for folder, first, others in (
         ("crossformat", "score", ("score_midi", "performance")),

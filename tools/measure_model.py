@@ -12,15 +12,16 @@ import numpy as np
 import pandas as pd
 
 import stilo
+from stilo.batch import Batch
+from stilo.batch.jobs import Features
 from stilo.cli.arguments import batch
-from stilo.corpus.batch import Batch
 from stilo.corpus.dataset import Dataset
-from stilo.corpus.entries import collect
-from stilo.corpus.jobs import Features
+from stilo.descriptors.extraction import Extractor
 from stilo.experiments.results import calibration_error
 from stilo.learning import splits
-from stilo.learning.lesson import OTHER
 from stilo.learning.training import train
+from stilo.model.predictor import OTHER
+from stilo.sources import collect
 from tools.build_model import RECIPE, corpus
 from tools.sets import present
 
@@ -29,7 +30,7 @@ HIDDEN_GENRES = ("mazurka", "fugue", "chanson", "nocturne", "rag", "trio-sonata"
 
 
 def features(paths: list[Path], names: tuple[str, ...]) -> np.ndarray:
-    return np.array([result.values[0] for result in Batch().compute(collect(paths), Features(names))])
+    return np.array([result.values[0] for result in Batch().compute(collect(paths), Features(Extractor(names)))])
 
 
 def run(dataset: Dataset, extra: np.ndarray, fold: tuple[str, splits.Split]) -> tuple[pd.DataFrame, np.ndarray]:

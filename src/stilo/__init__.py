@@ -9,10 +9,20 @@ from typing import Any, NoReturn
 
 import lazy_loader
 
+from stilo.display import Displayable
 from stilo.errors import MissingExtra
 
 # The public names are in __init__.pyi. Each is imported when it is first used, so `import stilo` is instant.
 _import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def _html(value: Any) -> str:
+    from stilo.pages import notebook
+
+    return notebook.html(value)
+
+
+Displayable.to_html = _html
 
 
 def __getattr__(name: str) -> Any:

@@ -1,3 +1,4 @@
+from .analysis import Analysis
 from .api.classification import classify, explain, timeline
 from .api.collections import duplicates, index, similar, sort
 from .api.corpus import corpus_sources, fetch_corpus
@@ -5,23 +6,25 @@ from .api.features import feature_list, features, windows
 from .api.laboratory import compare, correlated, evaluate, featurometre, rank, train
 from .api.models import describe
 from .api.pictures import draw, plot
-from .api.pieces import harmony, inspect, notes, played_notes, write_parser_files
+from .api.pieces import harmony, inspect, notes, played_notes, read, write_parser_files
 from .api.reports import report
 from .api.studies import reproduce_buzzanca, reproduce_frederico
-from .corpus.batch import Batch
-from .descriptors.windows import Windowing
+from .batch import Batch
+from .descriptors.declaration import feature
+from .descriptors.plugins import load_plugin
 from .errors import ReadError, StiloError, UsageError
-from .formats import read
 from .learning.extractor import FeatureExtractor
-from .learning.model import Classification, Model
-from .learning.storage import load
+from .model import Model
+from .model.answers import Classification
+from .model.storage import load
+from .performance.windows import Windowing
 from .piece import Piece
 
 __version__: str
 __all__ = [
-    "Batch", "Classification", "FeatureExtractor", "Model", "Piece", "ReadError", "StiloError", "UsageError",
-    "Windowing", "classify", "compare", "corpus_sources", "correlated", "describe", "draw", "duplicates", "evaluate",
-    "explain", "feature_list", "features", "featurometre", "fetch_corpus", "harmony", "index", "inspect", "load",
-    "notes", "played_notes", "plot", "rank", "read", "report", "reproduce_buzzanca", "reproduce_frederico", "similar",
-    "sort", "timeline", "train", "windows", "write_parser_files",
+    "Analysis", "Batch", "Classification", "FeatureExtractor", "Model", "Piece", "ReadError", "StiloError",
+    "UsageError", "Windowing", "classify", "compare", "corpus_sources", "correlated", "describe", "draw", "duplicates",
+    "evaluate", "explain", "feature", "feature_list", "features", "featurometre", "fetch_corpus", "harmony", "index",
+    "inspect", "load", "load_plugin", "notes", "played_notes", "plot", "rank", "read", "report", "reproduce_buzzanca",
+    "reproduce_frederico", "similar", "sort", "timeline", "train", "windows", "write_parser_files",
 ]  # fmt: skip

@@ -6,19 +6,20 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from importlib import import_module
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from stilo.display import Displayable
+
 Array = NDArray[Any]
 
 DEFAULT_TEMPO = 120.0
 """Quarter notes a minute where a file states none, as the MIDI standard has it."""
 
-NOTE_COLUMNS = ("onset", "duration", "midi", "part", "fifths", "velocity", "bend")
+_COLUMNS = ("onset", "duration", "midi", "part", "fifths", "velocity", "bend")
 CATALOGUE_RECORDS = ("title", "composer", "genre", "opus", "number", "movement", "catalogue", "attribution")
 """What every header has, as text that is empty where the file says nothing."""
 
@@ -82,7 +83,7 @@ def _no_ticks() -> Array:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Piece:
+class Piece(Displayable):
     """Sounding notes as read-only columns, ordered by onset and then pitch.
 
     All times are whole ticks, `resolution` to the quarter note, so they are exact.
@@ -130,16 +131,13 @@ class Piece:
                 value.setflags(write=False)
 
     def _columns(self, rows: Array) -> dict[str, Any]:
-        return {name: column[rows] for name in NOTE_COLUMNS if (column := getattr(self, name)) is not None}
+        return {name: column[rows] for name in _COLUMNS if (column := getattr(self, name)) is not None}
 
     def __len__(self) -> int:
         return len(self.onset)
 
     def __repr__(self) -> str:
         return f"<Piece: {len(self)} notes, {len(self.parts)} parts, {self.length / self.resolution:g} quarter notes>"
-
-    def _repr_html_(self) -> str:
-        return import_module("stilo.pages.notebook").html(self)
 
     @property
     def end(self) -> Array:

@@ -3,19 +3,24 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame as DataFrame
+else:
+    DataFrame = "pandas.DataFrame"  # For annotations, since pandas takes longer to import than a piece to classify.
 
 Row = dict[str, Any]
 """Values by name: a row of a table, or a record."""
+Table = tuple[Iterable[Row], Sequence[str]]
+"""Rows, which may still be on their way, and their columns."""
 
 
 _LATIN_1 = {0xDC00 + byte: byte for byte in range(128, 256)}
 
 
-def frame(rows: Iterable[Row], columns: Sequence[str]) -> "DataFrame":
+def frame(rows: Iterable[Row], columns: Sequence[str]) -> DataFrame:
     import pandas
 
     # Arrow's strings cannot hold a file name that is not valid Unicode.
@@ -36,4 +41,4 @@ def plain(value: Any) -> Any:
         return [plain(item) for item in value]
     if hasattr(value, "tolist"):
         return plain(value.tolist())
-    return str(value) if isinstance(value, Fraction) else value
+    return plain(str(value)) if isinstance(value, Fraction | PurePath) else value

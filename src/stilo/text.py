@@ -1,13 +1,17 @@
 """Bytes to text, for the formats that do not declare their encoding."""
 
-from bs4 import UnicodeDammit
+from charset_normalizer import from_bytes
 
-_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
-"""Tried in turn, after any byte-order mark. A guess from statistics would take some good UTF-8 for something else."""
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+"""The first that fits is taken. A guess from a sample of the text would take some good UTF-8 for something else."""
 
 
 def decode(data: bytes) -> str:
-    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "" if data else ""
+    return str(
+        from_bytes(
+            data, steps=1, chunk_size=1, threshold=1e9, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        ).best()
+    )
 
 
 def decode_lines(data: bytes) -> str:

@@ -15,7 +15,7 @@ import pytest
 from scores import humdrum
 
 import stilo
-from stilo.corpus.entries import collect
+from stilo.sources import collect
 
 STILO = [sys.executable, "-m", "stilo"]
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and devices")
@@ -146,7 +146,7 @@ def test_results_never_replace_the_users_labels(run, examples, tmp_path, name, t
 
 @pytest.mark.parametrize("ending", ["csv", "json", "arff", "xml", "parquet", "txt"])
 def test_results_replace_earlier_results_of_any_command(run, examples, tunes, tmp_path, ending, monkeypatch):
-    monkeypatch.setattr("stilo.corpus.tables._OPENING", 300_000)
+    monkeypatch.setattr("stilo.tables._OPENING", 300_000)
     stilo.index(tunes, tmp_path / "i")
     places = {"FILE": examples / "bach-prelude.mid", "TUNES": tunes, "INDEX": tmp_path / "i"}
     commands = (

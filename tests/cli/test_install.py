@@ -11,7 +11,6 @@ import pytest
 import stilo
 from stilo import descriptors
 from stilo.cli import options
-from stilo.descriptors.windows import WINDOW_SETS
 from stilo.learning.learners import LEARNERS
 
 WITHOUT_EXTRAS = """
@@ -99,5 +98,5 @@ def test_the_shell_completes(run, monkeypatch, line, offered):
 
 def test_the_help_knows_every_learner_and_set():
     """It lists them itself, because importing them would make it slow."""
-    assert (tuple(LEARNERS), tuple(descriptors.SETS)) == (options.LEARNERS, options.FEATURE_SETS)
-    assert options.WINDOW_SETS == WINDOW_SETS
+    assert tuple(LEARNERS) == options.LEARNERS
+    assert {*options.FEATURE_SETS, *options.WINDOW_SETS} == {*descriptors.SETS, "plugins", "all"}

@@ -1,4 +1,5 @@
 import json
+import os
 import sqlite3
 from contextlib import closing
 
@@ -7,17 +8,23 @@ import pytest
 from scores import humdrum
 
 import stilo
-from stilo.corpus import cache
-from stilo.corpus.jobs import Features
-from stilo.saving import replacing
+from stilo.batch import cache
+from stilo.batch.jobs import Features
+from stilo.files import replacing
 
 
-def test_all_cores_and_the_cache_give_the_rows_of_one_core(tunes):
+def test_all_cores_and_the_cache_give_the_rows_of_one_core(tunes, tmp_path, monkeypatch):
+    monkeypatch.setenv("STILO_CACHE", str(tmp_path))
+    stilo.feature(("process", "", "The process that measures it."))(lambda _: os.getpid())
     paths = [tunes, tunes]
     alone = stilo.features(paths, batch=stilo.Batch(jobs=1, cache=False))
-    assert len(alone) == 32
-    assert alone.equals(stilo.features(paths, batch=stilo.Batch(jobs=2)))
-    assert alone.equals(stilo.features(paths, batch=stilo.Batch(jobs=2)))
+    shared = stilo.features(paths, batch=stilo.Batch(jobs=2))
+    assert alone.process.tolist() == [os.getpid()] * 32
+    assert os.getpid() not in set(shared.process)
+    assert alone.drop(columns="process").equals(shared.drop(columns="process"))
+    cached = stilo.features(paths, batch=stilo.Batch(jobs=1))
+    assert os.getpid() not in set(cached.process)
+    assert alone.drop(columns="process").equals(cached.drop(columns="process"))
 
 
 def test_a_changed_file_is_not_served_from_the_cache(tmp_path):
@@ -59,7 +66,7 @@ def test_a_run_resumes_from_the_cache_until_that_is_cleared(run, tunes, tmp_path
 def test_other_code_is_not_served_this_codes_values(tunes, monkeypatch):
     stilo.features(tunes / "smooth")
     monkeypatch.setattr(Features, "__call__", lambda *_: 1 / 0)
-    monkeypatch.setattr(cache, "code_version", lambda *_: b"changed")
+    monkeypatch.setattr(cache, "analysis_version", lambda: "changed")
     assert stilo.features(tunes / "smooth").error.notna().all()
 
 

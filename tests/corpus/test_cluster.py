@@ -9,7 +9,7 @@ from distributed import Client, LocalCluster
 from sklearn.datasets import load_wine
 
 import stilo
-from stilo.corpus import cache
+from stilo.batch import cache
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,7 @@ def idle_cluster():
 
 def test_a_worker_that_joins_late_with_other_code_is_refused(idle_cluster, tunes, tmp_path, monkeypatch):
     monkeypatch.setenv("STILO_CACHE", str(tmp_path))
-    monkeypatch.setattr("stilo.corpus.cluster.code_version", lambda *_: b"only in this process")
+    monkeypatch.setattr("stilo.batch.cluster.code_version", lambda *_: b"only in this process")
     monkeypatch.setattr(logging.getLogger("stilo"), "handlers", when_waiting(lambda: idle_cluster.scale(1)))
     with pytest.raises(stilo.StiloError, match="same version"):
         stilo.features(tunes, "frederico", batch=stilo.Batch(cluster=idle_cluster.scheduler_address))
@@ -76,7 +76,7 @@ def test_a_worker_that_joins_late_with_other_code_is_refused(idle_cluster, tunes
 
 
 def test_a_lost_scheduler_is_named(idle_cluster, tunes, monkeypatch):
-    monkeypatch.setattr("stilo.corpus.cluster._CONNECT_SECONDS", 2)
+    monkeypatch.setattr("stilo.batch.cluster._CONNECT_SECONDS", 2)
     monkeypatch.setattr(logging.getLogger("stilo"), "handlers", when_waiting(idle_cluster.close))
     with pytest.raises(stilo.StiloError, match=r"scheduler at .* was lost"):
         stilo.features(tunes, batch=stilo.Batch(cache=False, cluster=idle_cluster.scheduler_address))

@@ -20,7 +20,8 @@ ONE, TWO = (public.Source(f"makers/{name}", "c0ffee", "its encoders", "CC0 1.0")
 @pytest.fixture
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=waited.append, time=lambda: 1000))
+    for module in ("stilo.corpus.public.download", "urllib3.util.retry"):
+        monkeypatch.setattr(f"{module}.time", SimpleNamespace(sleep=waited.append, time=lambda: 1000))
     return waited
 
 
@@ -92,7 +93,7 @@ def test_it_names_the_terms_and_writes_a_manifest_to_train_on(fetch, server, tmp
     ("faults", "expected"),
     [
         ([trickling], []),
-        ([cut_off, status(500), status(503)], [1, 2, 4]),
+        ([cut_off, status(500), status(503)], [1]),
         ([status(429, Retry_After=7)], [7]),
         ([status(403, x_ratelimit_remaining=0, x_ratelimit_reset=1300)], [301]),
         ([status(429), status(403), status(429)], [60, 120, 240]),
@@ -125,7 +126,7 @@ def test_a_repository_that_moved_is_followed(fetch, server):
         ([lambda request, data: request.reply(200, b"<html>Sign in to use this network</html>")], "checksum"),
         ([endless], "checksum"),
         ([status(404)], "404 Not Found"),
-        ([status(500)] * 4, "500 Internal"),
+        ([status(500)] * 6, "500 Internal"),
     ],
 )
 def test_a_wrong_reply_costs_one_file_and_is_never_kept(fetch, server, tmp_path, faults, cause):
@@ -159,7 +160,7 @@ def test_without_a_connection_it_stops_soon(fetch, server, waits):
     server.shutdown()
     server.server_close()
     code, _, err = fetch()
-    assert (code, sum(waits)) == (1, 21)
+    assert (code, sum(waits)) == (1, 9)
     assert "fetching from 127.0.0.1 stopped: the connection failed" in err
 
 

@@ -4,8 +4,8 @@ import pytest
 from scores import humdrum
 
 import stilo
-from stilo.corpus.entries import collect
 from stilo.corpus.loading import load_dataset
+from stilo.sources import collect
 
 CLEAN = "path,genre,end_s\nsub/été.krn,fugue,0.75\nb.krn,fugue,\nc.krn,waltz,\n"
 

@@ -4,7 +4,7 @@ import pytest
 
 import stilo
 from stilo.corpus.loading import load_dataset
-from stilo.corpus.tables import FORMATS, read_table, write_rows
+from stilo.tables import FORMATS, read_table, write_rows
 
 AWKWARD = ["=SUM(A1)", "'=quoted", "<b>&amp;</b>", 'it\'s, "so" 100% \\ {é}', "-1 flat", "?x"]
 

@@ -10,7 +10,11 @@ from scores import line, measured, midi, triples, waltz
 import stilo
 from stilo import descriptors
 from stilo.analysis import Analysis
+from stilo.descriptors.declaration import DECLARED
+from stilo.descriptors.extraction import compute
 from stilo.piece import Meter
+
+DECLARATIONS = list(dict.fromkeys(DECLARED[name] for name in descriptors.FEATURES))
 
 
 def differing(one, other, names=None):
@@ -25,7 +29,7 @@ def piece(request, examples):
 
 
 def test_each_is_declared_once_with_a_sentence():
-    features = [feature for measure in descriptors.MEASURES for feature in measure.features]
+    features = [feature for declaration in DECLARATIONS for feature in declaration.features.values()]
     assert len({feature.name.lower() for feature in features}) == len(features)
     assert len({feature.description for feature in features}) == len(features)
     assert all(f.category and f.unit and f.description[0].isupper() and f.description.endswith(".") for f in features)
@@ -44,15 +48,15 @@ def test_any_notes_give_finite_or_missing_values(notes, notated):
     if notated:
         piece = replace(piece, notated=True, duration=np.maximum(piece.duration, 1), length=piece.length + 1)
     analysis = Analysis(piece)
-    for measure in descriptors.MEASURES:
-        values = descriptors.compute(measure, analysis)
-        assert len(values) == len(measure.features)
+    for declaration in DECLARATIONS:
+        values = compute(declaration, analysis)
+        assert len(values) == len(declaration.features)
         assert not np.isinf(values).any()
 
 
 def test_transposing_changes_only_the_register(piece):
     moved = replace(piece, midi=piece.midi + 2, fifths=None if piece.fifths is None else piece.fifths + 2)
-    steady = [f.name for measure in descriptors.MEASURES if not measure.absolute_pitch for f in measure.features]
+    steady = [f for declaration in DECLARATIONS if not declaration.absolute_pitch for f in declaration.features]
     assert differing(measured(piece), measured(moved), steady) == []
 
 

@@ -4,7 +4,7 @@ import pytest
 from scores import humdrum, midi, musicxml, note
 
 import stilo
-from stilo import Windowing
+from stilo.performance.windows import Windowing
 
 
 def even_notes(seconds, held=0.5):

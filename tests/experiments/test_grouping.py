@@ -76,7 +76,7 @@ def test_recordings_of_a_labels_only_work_are_tested_on_each_other(folder):
     rows = [f"{path},{path.name[:2]}" for path in sorted(folder.glob("*/0[01]*"))]
     (folder / "list.csv").write_text("\n".join(["path,coin", *rows]))
     dataset = load_dataset(folder / "list.csv", ["coin"], windowing=stilo.Windowing(), find_copies=True)
-    groups = splits.testable(dataset, dataset.column("coin"), splits.groups(dataset))
+    groups = dataset.testable(dataset.column("coin"), splits.groups(dataset))
     assert len(set(groups)) == len(set(zip(groups, dataset.column("path"), strict=True))) == 4
 
 
@@ -84,5 +84,5 @@ def test_an_exact_copy_is_no_other_recording(folder):
     (folder / "copy.krn").write_bytes((folder / "heads" / "00.krn").read_bytes())
     (folder / "list.csv").write_text("path,coin\nheads/00.krn,a\ncopy.krn,a\n")
     dataset = load_dataset(folder / "list.csv", ["coin"], windowing=stilo.Windowing(), find_copies=True)
-    original, copy = splits.testable(dataset, dataset.column("coin"), splits.groups(dataset)).reshape(2, -1)
+    original, copy = dataset.testable(dataset.column("coin"), splits.groups(dataset)).reshape(2, -1)
     assert original.tolist() == copy.tolist() and len(set(copy)) > 1

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import stilo
-from stilo import descriptors
+from stilo.descriptors.selection import select
 from stilo.experiments import frederico
 from stilo.experiments.comparison import corrected_difference
 
@@ -93,9 +93,7 @@ def test_the_draw_has_the_studys_counts_or_all_there_are():
 
 
 def test_reproduce_resumes_after_an_interruption(tmp_path, monkeypatch):
-    table = pd.DataFrame(0.0, range(60), descriptors.names("frederico")).assign(
-        duration=TABLE.signal, rpcf0=TABLE.noise1
-    )
+    table = pd.DataFrame(0.0, range(60), select("frederico")).assign(duration=TABLE.signal, rpcf0=TABLE.noise1)
     table["genre"], table["work"] = np.where(GENRES == "mazurka", "<script>", GENRES), np.arange(60) // 2
     monkeypatch.setattr(frederico, "SHORT", frederico.Effort(1, 2, 1, 1))
     real, calls = frederico._run, []

@@ -2,8 +2,8 @@ import pytest
 from scores import heard
 
 import stilo
-from stilo.corpus.entries import collect
 from stilo.formats import abc_books
+from stilo.sources import collect
 
 
 def abc(music, key="C", header="L:1/4\n"):

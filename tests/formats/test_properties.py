@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scores import heard, humdrum, midi, musicxml, note, triples
 
 import stilo
-from stilo.formats import limits
+from stilo import limits
 from tools.fuzz import mutate, use
 
 MELODY = st.lists(st.tuples(st.sampled_from("CDEFGAB"), st.integers(1, 6)), min_size=1, max_size=12)

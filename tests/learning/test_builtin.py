@@ -6,7 +6,7 @@ import pytest
 from scores import line, measured, midi
 
 import stilo
-from stilo.learning.lesson import blocks
+from stilo.model.predictor import blocks
 
 
 def test_it_is_small_and_knows_who_it_should():
@@ -49,7 +49,7 @@ def test_the_weights_of_an_explanation_add_up_to_the_models_margin(examples):
     model, path = stilo.load(), examples / "chopin-prelude.musicxml"
     why = stilo.explain(path, target="period")
     values = measured(path)
-    scores = model.predictor.scores(np.array([[values[name] for name in model.features], model.memory.usual]))
+    scores = model.predictor.scores(np.array([[values[name] for name in model.features], model.exemplars.usual]))
     periods = dict(zip(model.labels[1], (scores[0] - scores[1])[blocks(list(map(len, model.labels)))[1]], strict=True))
     margin = (periods[why.label] - periods[why.runner_up]) * model.calibration.sharpness[1]
     assert sum(why.categories.values()) == pytest.approx(margin, abs=0.05)

@@ -9,8 +9,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import stilo
-from stilo.corpus.batch import Batch
-from stilo.learning.classic.svm import couple
+from stilo.batch import Batch
 from stilo.learning.learners import (
     C45,
     LEARNERS,
@@ -20,6 +19,7 @@ from stilo.learning.learners import (
     RandomForest,
     make_learner,
 )
+from stilo.model.svm import couple
 
 WINE = load_wine(as_frame=True).frame
 X, Y = WINE.drop(columns="target").to_numpy(), WINE.target.to_numpy()

@@ -7,9 +7,9 @@ from scores import tune
 from sklearn.pipeline import make_pipeline
 
 import stilo
-from stilo.learning.calibration import CHOICE, Calibration
+from stilo.learning.calibration import CHOICE, calibrated, uncalibrated
 from stilo.learning.learners import EnsembleLearner
-from stilo.learning.lesson import Lesson
+from stilo.learning.training_set import TrainingSet
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def test_a_saved_model_gives_the_same_answers_and_keeps_no_folder_names(model, t
     with zipfile.ZipFile(path) as archive:
         assert all(name.endswith((".json", ".npy")) for name in archive.namelist())
         assert tunes.name not in archive.read("model.json").decode()
-    assert stilo.load(path).memory.titles[0] == "jumpy0.krn"
+    assert stilo.load(path).exemplars.titles[0] == "jumpy0.krn"
 
 
 def test_training_repeats_exactly(model, tunes, tmp_path):
@@ -73,7 +73,7 @@ def test_the_extractor_and_the_learner_make_a_pipeline(tunes):
 
 def test_there_is_no_renaissance_chopin():
     periods, composers = np.array(["renaissance", "romantic"] * 2), np.array(["Josquin", "Chopin", "Josquin", "Liszt"])
-    calibration = Calibration.neutral(Lesson.of(np.zeros((4, 1, 1)), [periods, composers], None, ["x"]))
+    calibration = uncalibrated(TrainingSet.of(np.zeros((4, 1, 1)), [periods, composers], None, ["x"]))
     probabilities = calibration.probabilities(np.array([[25.0, 0, 24, 0, 0]]), np.zeros(1))  # Renaissance, and Chopin.
     assert calibration.choose(probabilities).tolist() == [[0, 1]]
 
@@ -82,6 +82,6 @@ def test_calibration_takes_back_overconfidence():
     random = np.random.default_rng(0)
     truth = random.integers(2, size=1000)
     scores = 9 * np.eye(2)[np.where(random.random(1000) < 0.7, truth, 1 - truth)]
-    neutral = Calibration.neutral(Lesson.of(np.zeros((2, 1, 1)), [np.array(["a", "b"])], None, ["x"]))
-    fitted = neutral.fitted(scores, np.zeros(1000), truth[:, None], np.ones((1000, 1)), CHOICE)
+    neutral = uncalibrated(TrainingSet.of(np.zeros((2, 1, 1)), [np.array(["a", "b"])], None, ["x"]))
+    fitted = calibrated(neutral, scores, np.zeros(1000), truth[:, None], np.ones((1000, 1)), CHOICE)
     assert fitted.probabilities(scores, np.zeros(1000))[0].max(axis=1).mean() == pytest.approx(0.7, abs=0.04)

@@ -3,10 +3,10 @@ import pytest
 from scores import midi
 
 import stilo
-from stilo import Windowing
 from stilo.corpus.loading import load_dataset
 from stilo.experiments.protocol import Protocol
 from stilo.learning.learners import LeastDistance, NaiveBayes
+from stilo.performance.windows import Windowing
 
 TOUCH = {"legato": 1.0, "staccato": 0.3}
 

@@ -33,6 +33,6 @@ def test_the_references_leave_nothing_out():
     def written(name):
         return references.on_page_markdown(f"<!-- generated: {name} -->")
 
-    assert sorted(re.findall(r"(?m)^\| `(.*?)`", written("features"))) == sorted(descriptors.CATALOGUE)
+    assert sorted(re.findall(r"(?m)^\| `(.*?)`", written("features"))) == sorted(descriptors.BUILT_IN)
     assert sorted(re.findall(r"(?m)^\| `(.*?)`", written("python"))) == list(stilo.__all__)
     assert set(OPTIONS) - set(re.findall("(?m)^## (.*)", written("commands"))) == {"stilo corpus", "stilo reproduce"}

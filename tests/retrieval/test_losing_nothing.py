@@ -139,7 +139,7 @@ def test_a_file_that_does_not_open_stays_in_the_index(music, tmp_path, monkeypat
     def failing(path, *_):
         raise stilo.ReadError(f"{path}: Input/output error")
 
-    monkeypatch.setattr("stilo.formats.load", failing)
+    monkeypatch.setattr("stilo.sources.entry.read_bytes", failing)
     assert removed(music, index) == []
 
 

@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 import stilo
-from stilo.corpus.tables import FORMATS
-from stilo.learning import storage
+from stilo.model import storage
 from stilo.retrieval import index
+from stilo.tables import FORMATS
 from tests.scores import tune
 
 HERE = Path(__file__).parent

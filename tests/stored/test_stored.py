@@ -6,11 +6,12 @@ import shutil
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import stilo
 from stilo.corpus.loading import load_dataset
-from stilo.learning import storage
+from stilo.model import storage
 from stilo.retrieval import index
 from tests.stored.store import EXAMPLES, HERE, MODELS, index_answers, model_answers
 
@@ -44,6 +45,24 @@ def test_every_part_of_a_model_is_in_a_stored_one():
 @stored("model-*/*.stilo")
 def test_a_model(path):
     assert model_answers(path) == roughly(answers(path)[path.name])
+
+
+@stored("held-out-*/*.stilo")
+def test_a_model_loses_at_most_two_points_with_todays_analysis(path, shared):
+    """Its release trained it on other works, and measured these scores, sequenced files and performances."""
+    then = answers(path)
+    pieces = pd.read_csv(shared / "corpus" / "manifest.csv", index_col="path").loc[then["paths"]]
+    now = stilo.classify([shared / "corpus" / name for name in pieces.index], path)
+    assert set(pieces.kind) == {"score", "sequenced", "performed"}
+    for target, accuracy in then["accuracy"].items():
+        assert np.mean(now[target].to_numpy() == pieces[target].to_numpy()) >= accuracy - 0.02
+
+
+@stored("model-*/*.stilo")
+def test_a_model_of_another_analysis_says_so(path, caplog):
+    stilo.classify(EXAMPLES[0], path)
+    assert stilo.describe(path)["analysis"] == "0.1"
+    assert "another version of the analysis" in caplog.text
 
 
 @stored("index-*/*.index")

@@ -49,15 +49,15 @@ def test_uploads_are_limited(client, monkeypatch):
 
 
 def test_a_slow_file_holds_up_no_other(client, monkeypatch):
-    started, release, real = threading.Event(), threading.Event(), app.portray
+    started, release, real = threading.Event(), threading.Event(), app.piece_page
 
-    def portray(model, notes, entry):
+    def piece_page(model, notes, entry):
         if entry.path == "slow":
             started.set()
             assert release.wait(60)
         return real(model, notes, entry)
 
-    monkeypatch.setattr(app, "portray", portray)
+    monkeypatch.setattr(app, "piece_page", piece_page)
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(client.post, "/api/classify?name=slow", content=humdrum("4c"))
         assert started.wait(60)

@@ -11,13 +11,13 @@ from stilo.analysis.meter import Bars, Places
 from stilo.analysis.modes import Mode, find_mode
 from stilo.analysis.reduction import without_grace_notes, without_trills, without_unisons
 from stilo.analysis.repeats import without_repeats
-from stilo.analysis.sequences import moving_mean
-from stilo.analysis.slices import Slices
 from stilo.analysis.spelling import nearest_spelling, spell
-from stilo.analysis.transcription import Transcription, transcribe
 from stilo.analysis.voices import Voices
 from stilo.errors import ReadError
 from stilo.piece import Array, Piece
+from stilo.sequences import moving_mean
+from stilo.slices import Slices
+from stilo.transcription import Transcription, transcribe
 
 
 class Analysis:

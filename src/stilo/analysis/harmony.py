@@ -8,10 +8,10 @@ import numpy as np
 
 from stilo.analysis.key import MINOR, TONIC
 from stilo.analysis.meter import Places
-from stilo.analysis.sequences import run_starts, running_total
-from stilo.analysis.slices import Slices
 from stilo.analysis.voices import Voices
 from stilo.piece import Array
+from stilo.sequences import run_starts, running_total
+from stilo.slices import Slices
 
 
 class Quality(NamedTuple):

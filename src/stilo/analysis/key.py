@@ -1,13 +1,18 @@
-"""The key of each moment and of the whole piece, from the notes alone."""
+"""The key of each moment and of the whole piece, from the notes alone.
+
+Keys last, so local keys are the states of a hidden Markov model, in which a modulation costs more the further it goes.
+The key of the piece is weighed apart, since its opening and close say more of it than the time spent elsewhere.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from stilo.analysis.sequences import cheapest_path, running_total
-from stilo.analysis.slices import Slices
 from stilo.piece import Array
 from stilo.pitch import class_name
+from stilo.sequences import cheapest_path, running_total
+from stilo.slices import Slices
+from stilo.weights import fitted
 
 # Keys are numbered 0 to 11 for C major to B major, and 12 to 23 for the minor keys.
 TONIC = np.arange(24) % 12
@@ -32,7 +37,7 @@ def in_every_key(major: list[float], minor: list[float]) -> Array:
     return np.array([np.roll(profile, tonic) for profile in (major, minor) for tonic in range(12)], dtype=float)
 
 
-# How much of the time each degree sounds while the key holds, in percent.
+# Roughly how much of the time each degree sounds while the key holds, in percent: triad, scale, and then the rest.
 _PROFILES = in_every_key(
     [22, 0.4, 12, 0.5, 16, 10, 0.9, 21, 0.6, 8.5, 0.7, 8],
     [22, 0.9, 11, 15, 0.7, 10, 0.9, 21, 8, 1.8, 3, 6.5],
@@ -90,8 +95,8 @@ def evidence(slices: Slices, local: Array) -> Array:
     )
 
 
-# A multinomial logit on the key designations of the training corpus's kern files.
-_WEIGHTS = np.array([1.9, 2.1, 2.8, 1.5, 2.1, 0.6, 3.2, 0.9, 1.4, -1.1])
+_WEIGHTS = np.array(fitted("key"))
+"""A multinomial logit of the key that a score is designated with on the evidence."""
 
 
 def main_key(slices: Slices, local: Array) -> int:

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from stilo.analysis.slices import Slices
 from stilo.piece import Array
+from stilo.slices import Slices
 
 
 @dataclass(frozen=True)

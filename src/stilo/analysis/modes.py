@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stilo.analysis.slices import Slices
+from stilo.slices import Slices
 
 MODES = {
     "dorian": (0, 2, 3, 5, 7, 9, 10),

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from stilo.analysis.sequences import true_runs
-from stilo.analysis.slices import Slices
 from stilo.analysis.voices import Voices
 from stilo.piece import Piece
+from stilo.sequences import true_runs
+from stilo.slices import Slices
 
 
 def without_unisons(piece: Piece) -> Piece:

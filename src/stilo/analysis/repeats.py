@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from stilo.analysis.sequences import earlier_match, fingerprints, running_total
-from stilo.analysis.slices import Slices
 from stilo.piece import Array, Meter, Piece
+from stilo.sequences import earlier_match, ngram_hashes, running_total
+from stilo.slices import Slices
 
 _SHORTEST = 16
 """Attacks in a section. Anything shorter is a repeated figure, which belongs to the style."""
@@ -30,7 +30,7 @@ def _repeats(slices: Slices, performed: bool) -> list[tuple[int, int]]:
     """Spans of slices that say again what the span before them said, give or take a second ending or wrong notes."""
     midi = slices.piece.midi
     sound = midi[slices.last_note] if performed else np.add.reduceat(midi**3, slices.first_note)
-    earlier = earlier_match(fingerprints(sound, _MOTIF))
+    earlier = earlier_match(ngram_hashes(sound, _MOTIF))
     here = there = np.arange(len(earlier))
     pairs = []
     for _ in range(12):

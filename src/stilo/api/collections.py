@@ -6,31 +6,28 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from stilo.api.classification import classifications
+from stilo.batch import Batch
+from stilo.batch.jobs import Identity
 from stilo.corpus import copies
-from stilo.corpus.batch import Batch
-from stilo.corpus.entries import collect, is_path, paths_named, require_any, single
-from stilo.corpus.entry import Entry
-from stilo.corpus.jobs import Identity
 from stilo.errors import ReadError, UsageError
-from stilo.learning.model import DOUBTFUL_BELOW
-from stilo.learning.storage import load
-from stilo.retrieval import shelves as shelving
-from stilo.retrieval import similarity, updating
+from stilo.files import is_path
+from stilo.model.answers import DOUBTFUL_BELOW
+from stilo.model.storage import for_music
+from stilo.retrieval import similarity, sorting, updating
 from stilo.retrieval.index import opened
-from stilo.retrieval.shelves import DOUBTFUL, UNREADABLE, Shelves
-from stilo.rows import Row, frame
+from stilo.retrieval.sorting import DOUBTFUL, UNREADABLE, Destination
+from stilo.rows import DataFrame, Row, frame
+from stilo.sources import collect, is_frame, paths_named, require_any, single
+from stilo.sources.entry import Entry
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
-
-def index(sources: Any, output: str | os.PathLike[str], *, batch: Batch = Batch()) -> "DataFrame":
+def index(sources: Any, output: str | os.PathLike[str], *, batch: Batch = Batch()) -> DataFrame:
     """Make or update an index of files, folders and manifests. A row for each piece that changed or failed."""
-    named = [sources] if is_path(sources) else list(sources)
-    if not all(map(is_path, named)):
+    named = [sources] if is_path(sources) or is_frame(sources) else list(sources)
+    if not all(is_path(source) or is_frame(source) for source in named):
         raise UsageError("only files can be indexed, not pieces in memory")
     require_any(entries := collect(named))
     asked = [path for source in named for path in paths_named(source)]
@@ -39,23 +36,30 @@ def index(sources: Any, output: str | os.PathLike[str], *, batch: Batch = Batch(
 
 
 def similar(
-    source: Any, index: str | os.PathLike[str], *, top: int = 10, start: float = 0, end: float = math.inf
-) -> "DataFrame":
+    source: Any,
+    index: str | os.PathLike[str],
+    *,
+    top: int = 10,
+    start: float = 0,
+    end: float = math.inf,
+    batch: Batch = Batch(),
+) -> DataFrame:
     """The indexed pieces nearest to a piece, or to its excerpt between two times in seconds."""
     if not 0 <= start < end:
         raise UsageError("an excerpt must start at 0 seconds or later, and before it ends")
     entry = single(source)
     with opened(Path(index)) as stored:
-        ((values, error),) = Batch().compute([replace(entry, span=(start, end))], Identity(stored.names))
+        ((values, error),) = batch.compute([replace(entry, span=(start, end))], Identity(stored.names))
         if error:
             raise ReadError(error)
+        updating.renew(stored, batch)
         width = len(stored.names)
         return frame(
             similarity.nearest(stored, values[:width], values[width:], top, updating.name_of(entry)), similarity.COLUMNS
         )
 
 
-def duplicates(sources: Any, *, batch: Batch = Batch()) -> "DataFrame":
+def duplicates(sources: Any, *, batch: Batch = Batch()) -> DataFrame:
     """A row for each file that holds the same piece as another, with the number of its group."""
     entries = list({updating.name_of(e) if e.piece is None else id(e): e for e in collect(sources)}.values())
     results = list(batch.compute(entries, Identity()))
@@ -84,13 +88,13 @@ def sort(
     threshold: float = DOUBTFUL_BELOW,
     dry_run: bool = False,
     batch: Batch = Batch(),
-) -> "DataFrame":
+) -> DataFrame:
     """Copy each file into a subfolder of `output` named for its label. `by` picks the model's target.
 
     Files that are unfamiliar or less sure than `threshold` go to `_doubtful`, and broken ones to `_unreadable`.
     Content that is already somewhere in `output` is not copied again.
     """
-    model, folder = load(model).for_music(), Path(output)
+    model, folder = for_music(model), Path(output)
     by = model.target(by)
     found, inside = collect(sources), folder.resolve()
     entries = [entry for entry in found if not Path(entry.file).resolve().is_relative_to(inside)]
@@ -99,26 +103,29 @@ def sort(
     if passed := len(found) - len(entries):
         logging.getLogger("stilo").warning("Pieces that are inside %s, passed over: %d", folder, passed)
 
-    def rows(shelves: Shelves) -> Iterator[Row]:
+    def rows(destination: Destination) -> Iterator[Row]:
         for entry, result in zip(entries, classifications(entries, model, batch), strict=True):
             doubtful = not result.error and (result.unfamiliar or result[by].probability < threshold)
-            shelf = UNREADABLE if result.error else DOUBTFUL if doubtful else result[by].label
-            yield result.row() | _shelve(entry, shelves, shelf)
+            subfolder = UNREADABLE if result.error else DOUBTFUL if doubtful else result[by].label
+            yield result.row() | _copy(entry, destination, subfolder)
 
-    with shelving.opened(folder, dry_run=dry_run) as shelves:
-        return frame(list(rows(shelves)), ("path", "to", "action", by, f"{by}_p", "error"))
+    with sorting.opened(folder, dry_run=dry_run) as destination:
+        return frame(list(rows(destination)), ("path", "to", "action", by, f"{by}_p", "error"))
 
 
-def _shelve(entry: Entry, shelves: Shelves, shelf: str) -> Row:
+def _copy(entry: Entry, destination: Destination, subfolder: str) -> Row:
     try:
         data = entry.load()
     except ReadError:
         data = None
     if data is None:
         return {}
-    if present := shelves.holding(data):
-        return {"to": str(present), "action": "same as another file" if shelves.is_new(present) else "already there"}
+    if present := destination.holding(data):
+        return {
+            "to": str(present),
+            "action": "same as another file" if destination.is_new(present) else "already there",
+        }
     return {
-        "to": str(shelves.put(data, shelf, entry.file_name)),
-        "action": "would copy" if shelves.dry_run else "copied",
+        "to": str(destination.put(data, subfolder, entry.file_name)),
+        "action": "would copy" if destination.dry_run else "copied",
     }

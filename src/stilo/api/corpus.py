@@ -4,20 +4,16 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from stilo.batch import Progress, silent
 from stilo.corpus import public
-from stilo.corpus.batch import Progress, silent
 from stilo.errors import StiloError, UsageError
-from stilo.rows import frame
-from stilo.saving import make_folder
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from stilo.files import make_folder
+from stilo.rows import DataFrame, frame
 
 
-def corpus_sources() -> "DataFrame":
+def corpus_sources() -> DataFrame:
     """A row for each repository: its makers, its terms as it states them, and how many files come from it."""
     counts = Counter(file.source for name in ("corpus", "styles7") for file in public.files(name))
     rows = (source._asdict() | {"files": counts[source]} for source in public.sources().values())
@@ -30,7 +26,7 @@ def fetch_corpus(
     *,
     mirror: str | None = None,
     progress: Progress = silent,
-) -> "DataFrame":
+) -> DataFrame:
     """Download `corpus`, its part `thesis`, or `styles7` (by default all) into a folder. A row for each file.
 
     A manifest lists its whole set, so whatever uses it names any file that could not be fetched. Their paths are in

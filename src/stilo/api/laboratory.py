@@ -6,33 +6,33 @@ Whatever of the data could not be used is in the result's `left_out`; for a Data
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from stilo import descriptors
-from stilo.corpus.batch import Batch
-from stilo.corpus.dataset import Dataset
+from stilo.batch import Batch
+from stilo.corpus.dataset import BLOCK, Dataset, WindowDataset
 from stilo.corpus.loading import load_dataset
-from stilo.descriptors.windows import Windowing, window_set
+from stilo.descriptors import SETS, catalogue
+from stilo.descriptors.selection import Selection
 from stilo.errors import UsageError
 from stilo.experiments import comparison, evaluation, ranking
 from stilo.experiments import featurometre as usefulness
 from stilo.experiments.groups import Groups, label_groups
-from stilo.experiments.protocol import BLOCK, UNGROUPED, Protocol
+from stilo.experiments.protocol import UNGROUPED, Protocol
 from stilo.experiments.results import Evaluation
 from stilo.learning import training
+from stilo.learning.augmentation import Variants
+from stilo.learning.foreign import ForeignLearner
 from stilo.learning.learner import Learner
 from stilo.learning.learners import EnsembleLearner, TwoStageLearner, make_learner
-from stilo.learning.model import Model
-from stilo.learning.storage import load
 from stilo.learning.tuning import Tuned
-from stilo.rows import Row, frame
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from stilo.model import Model
+from stilo.model.storage import load
+from stilo.performance.windows import Windowing
+from stilo.rows import DataFrame, Row, frame
 
 
 def _learner(
-    learner: str | Learner,
+    learner: Any,
     seed: int,
     search: str | None = None,
     inner: tuple[int, int] = (5, 1),
@@ -49,7 +49,7 @@ def _learner(
 def _dataset(
     data: Any,
     targets: Sequence[str],
-    feature_set: str | None,
+    feature_set: Selection | None,
     batch: Batch,
     *,
     learners: Sequence[Learner] = (),
@@ -58,24 +58,24 @@ def _dataset(
     seed: int = 0,
     learning: bool = True,
 ) -> Dataset:
-    """Stilo's own learner takes the portable features, with renditions. The study's methods take the study's 64."""
+    """By default Stilo's own learner takes the portable features and all others the study's 64, beside the user's."""
     own = any(isinstance(learner, EnsembleLearner) for learner in learners)
+    piped = (learner.feature_set for learner in learners if isinstance(learner, ForeignLearner))
     return load_dataset(
         data,
         targets,
-        feature_set=feature_set,
-        windowing=Windowing(window_set(feature_set)) if windows is True else windows or None,
-        default_set="portable" if own else "frederico",
+        feature_set=feature_set or next(filter(None, piped), None),
+        windowing=Windowing(feature_set or "all") if windows is True else windows or None,
+        default_set="portable,plugins" if own else "frederico,plugins",
         labels=[group] if group and group not in (UNGROUPED, BLOCK) else [],
-        renditions=own and feature_set in (None, "portable"),
+        augmentation=Variants(seed) if own else None,
         find_copies=learning and group != UNGROUPED,
         learning=learning,
         batch=batch,
-        seed=seed,
     )
 
 
-def _table(rows: list[Row], columns: Sequence[str], dataset: Dataset) -> "DataFrame":
+def _table(rows: list[Row], columns: Sequence[str], dataset: Dataset) -> DataFrame:
     table = frame(rows, columns)
     table.attrs["left_out"] = dataset.left_out
     return table
@@ -85,8 +85,8 @@ def train(
     data: Any,
     target: str | Sequence[str],
     *,
-    learner: str | Learner = "ensemble",
-    feature_set: str | None = None,
+    learner: Any = "ensemble",
+    feature_set: Selection | None = None,
     windows: Windowing | bool | None = None,
     search: str | None = None,
     first_stage: Groups | None = None,
@@ -100,9 +100,11 @@ def train(
     """
     targets = (target,) if isinstance(target, str) else tuple(target)
     recipe = training.Recipe(targets, _learner(learner, seed, search, groups=first_stage), seed=seed)
+    if isinstance(recipe.learner, ForeignLearner):
+        raise UsageError("a model file is plain data, so train takes only Stilo's learners; evaluate takes any")
     dataset = _dataset(data, targets, feature_set, batch, learners=[recipe.learner], windows=windows, seed=seed)
-    if dataset.spans is not None and dataset.windowing is None:
-        chosen = "buzzanca" if dataset.names == Windowing().names else "rich"
+    if isinstance(dataset, WindowDataset) and dataset.windowing is None:
+        chosen = "buzzanca" if dataset.names == tuple(SETS["buzzanca"]) else "rich"
         raise UsageError(
             "this is a table of windows, and a model must know how to cut new pieces alike: "
             f"add --windows --set {chosen}, and any other options that the table was made with"
@@ -115,8 +117,8 @@ def evaluate(
     target: str,
     *,
     model: Any = None,
-    learner: str | Learner = "ensemble",
-    feature_set: str | None = None,
+    learner: Any = "ensemble",
+    feature_set: Selection | None = None,
     windows: Windowing | bool | None = None,
     group: str | None = None,
     folds: int = 5,
@@ -155,18 +157,18 @@ def evaluate(
 def compare(
     data: Any,
     target: str,
-    learners: Sequence[str | Learner],
+    learners: Sequence[Any],
     *,
-    feature_set: str | None = None,
+    feature_set: Selection | None = None,
     group: str | None = None,
     folds: int = 5,
     repeats: int = 1,
     search: str | None = None,
     seed: int = 0,
     batch: Batch = Batch(),
-) -> "DataFrame":
+) -> DataFrame:
     """A row for each pair of learners, tested on the same folds, with a corrected paired t-test."""
-    made = {str(learner): make_learner(learner, seed) for learner in learners}
+    made = {" ".join(str(learner).split()): make_learner(learner, seed) for learner in learners}
     if len(made) < 2:
         raise UsageError("give at least two different learners to compare")
     dataset = _dataset(data, [target], feature_set, batch, learners=list(made.values()), group=group, seed=seed)
@@ -178,18 +180,18 @@ def compare(
     return _table(comparison.compare(results, repeats), comparison.COLUMNS, dataset)
 
 
-def rank(data: Any, target: str, *, feature_set: str | None = None, batch: Batch = Batch()) -> "DataFrame":
+def rank(data: Any, target: str, *, feature_set: Selection | None = None, batch: Batch = Batch()) -> DataFrame:
     """A row per feature, best first, with five filters and the mean of their scaled scores."""
     dataset = _dataset(data, [target], feature_set, batch, learning=False)
     rows = ranking.rank(dataset.table, evaluation.labels_of(dataset, target), dataset.names)
-    meanings = {name: feature.description for name, feature in descriptors.CATALOGUE.items()}
+    meanings = {name: feature.description for name, feature in catalogue().items()}
     described = [row | {"description": meanings.get(row["feature"])} for row in rows]
     return _table(described, (*ranking.COLUMNS, "description"), dataset)
 
 
 def correlated(
-    data: Any, target: str, threshold: float = 0.95, *, feature_set: str | None = None, batch: Batch = Batch()
-) -> "DataFrame":
+    data: Any, target: str, threshold: float = 0.95, *, feature_set: Selection | None = None, batch: Batch = Batch()
+) -> DataFrame:
     """The pairs of features whose correlation, of either sign, is at least the threshold."""
     dataset = _dataset(data, [target], feature_set, batch, learning=False)
     matrix = ranking.correlations(dataset.table)
@@ -205,14 +207,14 @@ def featurometre(
     by: str | None = None,
     lowest: Iterable[int] = (),
     subsets: Mapping[str, Sequence[str]] | None = None,
-    learner: str | Learner = "svm-poly",
-    feature_set: str | None = None,
+    learner: Any = "svm-poly",
+    feature_set: Selection | None = None,
     group: str | None = None,
     folds: int = 10,
     repeats: int = 1,
     seed: int = 0,
     batch: Batch = Batch(),
-) -> "DataFrame":
+) -> DataFrame:
     """The accuracy lost without each `category` or `feature`, the `lowest`-ranked features, or named `subsets`."""
     made = make_learner(learner, seed)
     dataset = _dataset(data, [target], feature_set, batch, learners=[made], group=group, seed=seed)

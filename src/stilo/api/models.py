@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from stilo.learning.classic.bayes_network import BayesNetwork
-from stilo.learning.classic.trees import Trees
-from stilo.learning.model import Model
-from stilo.learning.storage import load
+from stilo.model import Model
+from stilo.model.bayes import BayesNetwork
+from stilo.model.storage import load
+from stilo.model.trees import Trees
 
 
 def single_tree(model: Model) -> Trees | None:
@@ -22,6 +22,8 @@ def describe(model: Any = None) -> dict[str, Any]:
     elif isinstance(model.predictor, BayesNetwork):
         structure += model.predictor.lines(model.features, model.targets[0])
     return model.about | {
+        "analysis": model.analysis,
+        "plugins": list(model.about.get("plugins", ())),
         "windows": model.windowing and repr(model.windowing),
         "features": len(model.features),
         "labels": model.labels_by_target,

@@ -2,17 +2,15 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from stilo.api.models import single_tree
 from stilo.errors import UsageError
 from stilo.experiments.results import Evaluation
-from stilo.learning.classic.bayes_network import BayesNetwork
-from stilo.learning.storage import load
+from stilo.model.bayes import BayesNetwork
+from stilo.model.storage import load
 from stilo.pages import diagrams, plots
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from stilo.rows import DataFrame
 
 _RANKED = 40
 

@@ -3,31 +3,28 @@
 import os
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from stilo.corpus.batch import Batch
-from stilo.corpus.entries import collect, is_path, require_any
+from stilo.batch import Batch
 from stilo.errors import UsageError
-from stilo.learning.storage import load
+from stilo.files import is_path, nothing_read, opening, protect, replacing
+from stilo.model.storage import for_music, load
 from stilo.pages import overview
-from stilo.pages.portrait import ALL_NOTES, failed, portray
-from stilo.rows import frame, plain
-from stilo.saving import nothing_read, opening, protect, replacing
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from stilo.pages.piece_page import ALL_NOTES, failed, piece_page
+from stilo.rows import DataFrame, frame, plain
+from stilo.sources import collect, require_any
 
 _NOTES_IN_ALL, _FEWEST_NOTES = 400_000, 200
 """The notes that a report draws, shared among its pieces, which keeps a thousand of them under 10 MB."""
 
 
-def _portray(model: Any, most_notes: int, entry: Any) -> Any:
-    return portray(load(model), most_notes, entry)
+def _piece_page(model: Any, most_notes: int, entry: Any) -> Any:
+    return piece_page(model or load(), most_notes, entry)
 
 
-def report(sources: Any, output: str | os.PathLike[str], *, model: Any = None, batch: Batch = Batch()) -> "DataFrame":
+def report(sources: Any, output: str | os.PathLike[str], *, model: Any = None, batch: Batch = Batch()) -> DataFrame:
     """Write one self-contained page on a piece or a collection. Returns the rows of `classify`."""
-    loaded, entries = load(model).for_music(), collect(sources)
+    loaded, entries = for_music(model), collect(sources)
     if not entries:
         raise UsageError("there is nothing to report on")
     require_any(entries)
@@ -35,7 +32,11 @@ def report(sources: Any, output: str | os.PathLike[str], *, model: Any = None, b
     protect(Path(output), [*filter(is_path, [*named, model]), *(entry.file for entry in entries)], [".html", ".htm"])
     if Path(output).is_file() and b"<html" in (page := opening(Path(output), 4096).lower()) and b"stilo" not in page:
         raise UsageError(f"{output} is a page of your own, not an earlier report. Write to another file")
-    work = partial(_portray, model and loaded, max(min(_NOTES_IN_ALL // len(entries), ALL_NOTES), _FEWEST_NOTES))
+    work = partial(
+        _piece_page,
+        None if model is None else loaded,
+        max(min(_NOTES_IN_ALL // len(entries), ALL_NOTES), _FEWEST_NOTES),
+    )
     pieces = list(batch.each(work, entries, failed, effort=3))
     if Path(output).is_file() and all(piece.row["error"] for piece in pieces):
         raise nothing_read(output, pieces[0].row["error"])

@@ -6,17 +6,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from stilo import descriptors
-from stilo.corpus.batch import Batch
-from stilo.corpus.entries import is_path
+from stilo.batch import Batch
+from stilo.corpus.dataset import WindowDataset
 from stilo.corpus.loading import load_dataset
-from stilo.descriptors.windows import Windowing
+from stilo.descriptors.selection import select
+from stilo.errors import UsageError
 from stilo.experiments import buzzanca, frederico
 from stilo.experiments.checkpoints import Checkpoints
+from stilo.files import is_path, make_folder, protect, replacing
 from stilo.pages.studies import buzzanca as buzzanca_report
 from stilo.pages.studies import frederico as frederico_report
+from stilo.performance.windows import Windowing
 from stilo.rows import Row, plain
-from stilo.saving import make_folder, protect, replacing
 
 
 def _folder(output: str | os.PathLike[str], data: Any) -> Path:
@@ -47,7 +48,7 @@ def reproduce_frederico(
     Finished folds are kept in the folder until the end, so a run that was interrupted goes on where it stopped.
     """
     folder, effort = _folder(output, data), frederico.FULL if full else frederico.SHORT
-    dataset = load_dataset(data, [target], names=descriptors.names("frederico"), find_copies=True, batch=batch)
+    dataset = load_dataset(data, [target], names=select("frederico"), find_copies=True, batch=batch)
     with Checkpoints(folder / ".progress") as checkpoints:
         return _write(
             folder, frederico.reproduce(dataset, target, effort, seed, batch, checkpoints), frederico_report.page
@@ -65,4 +66,6 @@ def reproduce_buzzanca(
     by_clock, by_phrase = (
         load_dataset(data, [target], windowing=Windowing("rich", phrases=cut), batch=batch) for cut in (False, True)
     )
+    if not (isinstance(by_clock, WindowDataset) and isinstance(by_phrase, WindowDataset)):
+        raise UsageError("this study needs the recordings, not a table")
     return _write(folder, buzzanca.reproduce(by_clock, by_phrase, target, seed, batch), buzzanca_report.page)

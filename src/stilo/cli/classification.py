@@ -1,39 +1,40 @@
 """The commands that ask a model about pieces."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import batch, pieces_and_output
+from stilo.cli.arguments import measuring, pieces_and_output
 from stilo.cli.output import Output
 
 app = typer.Typer()
 
 
 @app.command()
+@measuring
 def classify(
     paths: options.Paths,
     model: options.ModelFile = None,
     output_format: options.Format = None,
     output: options.OutputFile = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Tell the genre, period and composer of each piece."""
     from stilo.api import classification
-    from stilo.learning.storage import load
+    from stilo.model.storage import for_music
 
-    loaded = load(model).for_music()
+    loaded = for_music(model)
     entries, out = pieces_and_output(paths, output_format, output, model=model)
-    results = classification.classifications(entries, loaded, batch(jobs, no_cache, cluster))
+    results = classification.classifications(entries, loaded, batch)
     rows = (result.row() | {"doubt": result.doubt} for result in results)
     names = [entry.path for entry in entries]
     out.rows(rows, loaded.columns, lambda listed: layouts.classifications(listed, names, loaded.labels_by_target))
 
 
 @app.command()
+@measuring
 def explain(
     file: options.File,
     model: options.ModelFile = None,
@@ -46,14 +47,13 @@ def explain(
     output: options.OutputFile = None,
 ) -> None:
     """Say why a piece gets its label and not the runner-up."""
-    from stilo.api import classification
-
     out = Output(output_format, output, [file, model])
-    why = classification.explain(file, model, target=target, against=against, top=top)
+    why = stilo.explain(file, model, target=target, against=against, top=top)
     out.record(why.record(), layouts.explanation)
 
 
 @app.command()
+@measuring
 def timeline(
     file: options.File,
     model: options.ModelFile = None,
@@ -65,8 +65,4 @@ def timeline(
     from stilo.api import classification
 
     out = Output(output_format, output, [file, model])
-    out.rows(
-        classification.timeline_rows(file, model, target),
-        classification.TIMELINE_COLUMNS,
-        lambda rows: layouts.timeline(rows, out.coloured),
-    )
+    out.rows(*classification.timeline_table(file, model, target), lambda rows: layouts.timeline(rows, out.coloured))

@@ -2,35 +2,32 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import batch, pieces_and_output
+from stilo.cli.arguments import measuring, pieces_and_output
 from stilo.cli.output import Output
 
 app = typer.Typer()
 
 
 @app.command()
+@measuring
 def index(
     paths: options.Paths,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The index to make or update.")],
     output_format: options.Format = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Make an index of a collection, or bring it up to date."""
-    from stilo.api import collections
-
-    Output(output_format).frame(
-        collections.index(paths, output, batch=batch(jobs, no_cache, cluster)), for_people=layouts.actions
-    )
+    Output(output_format).frame(stilo.index(paths, output, batch=batch), for_people=layouts.actions)
 
 
 @app.command()
+@measuring
 def similar(
     file: options.File,
     index: Annotated[Path, typer.Option(dir_okay=False, help="An index that stilo index made.")],
@@ -41,31 +38,28 @@ def similar(
     ] = math.inf,
     output_format: options.Format = None,
     output: options.OutputFile = None,
+    batch: Any = None,
 ) -> None:
     """Find the nearest pieces in your own collection."""
-    from stilo.api import collections
-
     out = Output(output_format, output, [file, str(index)])
-    out.frame(collections.similar(file, index, top=top, start=start, end=end), for_people=layouts.neighbours)
+    out.frame(stilo.similar(file, index, top=top, start=start, end=end, batch=batch), for_people=layouts.neighbours)
 
 
 @app.command()
+@measuring
 def duplicates(
     paths: options.Paths,
     output_format: options.Format = None,
     output: options.OutputFile = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Find files that hold the same piece, across formats, keys and editions."""
-    from stilo.api import collections
-
     entries, out = pieces_and_output(paths, output_format, output)
-    out.frame(collections.duplicates(entries, batch=batch(jobs, no_cache, cluster)))
+    out.frame(stilo.duplicates(entries, batch=batch))
 
 
 @app.command()
+@measuring
 def sort(
     paths: options.Paths,
     output: Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="The folder to copy into.")],
@@ -76,14 +70,8 @@ def sort(
     ] = 0.5,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be copied, and copy nothing.")] = False,
     output_format: options.Format = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Copy files into a folder per label. Nothing is moved or overwritten."""
-    from stilo.api import collections
-
-    copies = collections.sort(
-        paths, output, by=by, model=model, threshold=threshold, dry_run=dry_run, batch=batch(jobs, no_cache, cluster)
-    )
+    copies = stilo.sort(paths, output, by=by, model=model, threshold=threshold, dry_run=dry_run, batch=batch)
     Output(output_format).frame(copies, for_people=layouts.copies)

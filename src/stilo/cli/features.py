@@ -1,12 +1,13 @@
 """The commands that measure pieces and their windows."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import batch, pieces_and_output, windowing
+from stilo.cli.arguments import measuring, pieces_and_output
 from stilo.cli.output import Output
 from stilo.errors import UsageError
 
@@ -18,6 +19,7 @@ FolderLabel = Annotated[
 
 
 @app.command()
+@measuring
 def features(
     paths: options.OptionalPaths = None,
     feature_set: options.FeatureSet = "all",
@@ -25,51 +27,34 @@ def features(
     target: FolderLabel = None,
     output_format: options.Format = None,
     output: options.OutputFile = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Measure the features of each piece."""
-    from stilo.api.features import feature_rows
+    from stilo.api.features import feature_table
 
     if not _listed(paths, reference, str(feature_set), output_format, output):
         entries, out = pieces_and_output(paths or [], output_format, output, target=target)
-        rows, columns = feature_rows(entries, str(feature_set), batch(jobs, no_cache, cluster))
+        rows, columns = feature_table(entries, str(feature_set), batch)
         out.rows(rows, columns, lambda listed: layouts.features(listed, columns))
 
 
 @app.command()
+@measuring
 def windows(
     paths: options.OptionalPaths = None,
-    feature_set: Annotated[
-        str,
-        typer.Option(
-            "--set",
-            metavar="SET",
-            help="The features: buzzanca (the study's 11) or rich.",
-            autocompletion=lambda: options.WINDOW_SETS,
-        ),
-    ] = "buzzanca",
     reference: options.ListFeatures = False,
     target: FolderLabel = None,
-    length: options.Length = None,
-    step: options.Step = None,
-    phrases: options.Phrases = False,
-    track: options.Track = None,
-    all_notes: options.AllNotes = False,
+    windowing: Any = None,
     output_format: options.Format = None,
     output: options.OutputFile = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Measure each 5-second window of the melody."""
-    from stilo.api.features import window_rows
+    from stilo.api.features import window_table
 
-    cut = windowing(True, feature_set, length, step, phrases, track, all_notes)
-    if cut and not _listed(paths, reference, cut.feature_set, output_format, output):
+    if not _listed(paths, reference, windowing.feature_set, output_format, output, windows=True):
         entries, out = pieces_and_output(paths or [], output_format, output, target=target)
-        out.rows(*window_rows(entries, cut, batch(jobs, no_cache, cluster)))
+        out.rows(*window_table(entries, windowing, batch))
 
 
 def _listed(
@@ -78,12 +63,11 @@ def _listed(
     feature_set: str,
     output_format: options.FormatName | None,
     output: Path | None,
+    windows: bool = False,
 ) -> bool:
     """Describe the features if --list asks for that, and say whether it did."""
-    from stilo.api.features import feature_list
-
     if bool(paths) == wanted:
         raise UsageError("give either the pieces to measure, or --list")
     if wanted:
-        Output(output_format, output).frame(feature_list(feature_set))
+        Output(output_format, output).frame(stilo.feature_list(feature_set, windows=windows))
     return wanted

@@ -1,17 +1,19 @@
 """The commands that measure learners and features on labelled data."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import batch, windowing
+from stilo.cli.arguments import measuring
 from stilo.cli.output import Output, report_failures
 
 app = typer.Typer()
 
 
 @app.command()
+@measuring
 def evaluate(
     data: options.Data,
     target: options.Target,
@@ -21,12 +23,7 @@ def evaluate(
     ] = None,
     learner: options.Learner = "ensemble",
     feature_set: options.FeatureSet = None,
-    windows: options.Windows = False,
-    length: options.Length = None,
-    step: options.Step = None,
-    phrases: options.Phrases = False,
-    track: options.Track = None,
-    all_notes: options.AllNotes = False,
+    windows: Any = None,
     group: options.Group = None,
     folds: options.Folds = 5,
     repeats: options.Repeats = 1,
@@ -42,21 +39,17 @@ def evaluate(
     plot: options.Plot = None,
     output_format: options.Format = None,
     output: options.OutputFile = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Measure accuracy by cross-validation, or test a trained model with --model."""
-    from stilo.api import laboratory
-
     out = Output(output_format, output, [data, model, collapse], plot)
-    result = laboratory.evaluate(
+    result = stilo.evaluate(
         data,
         target,
         model=model,
         learner=learner,
         feature_set=feature_set,
-        windows=windowing(windows, feature_set, length, step, phrases, track, all_notes),
+        windows=windows,
         group=group,
         folds=folds,
         repeats=repeats,
@@ -65,7 +58,7 @@ def evaluate(
         inner_repeats=inner_repeats,
         collapse=collapse,
         seed=seed,
-        batch=batch(jobs, no_cache, cluster),
+        batch=batch,
     )
     out.draw(result)
     out.record(result.record(), layouts.evaluation)
@@ -73,6 +66,7 @@ def evaluate(
 
 
 @app.command()
+@measuring
 def compare(
     data: options.Data,
     target: options.Target,
@@ -85,15 +79,11 @@ def compare(
     seed: options.Seed = 0,
     output_format: options.Format = None,
     output: options.OutputFile = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Test learners on the same folds, and say whether they really differ. Give --learner once for each."""
-    from stilo.api import laboratory
-
-    out, running = Output(output_format, output, [data]), batch(jobs, no_cache, cluster)
-    table = laboratory.compare(
+    out = Output(output_format, output, [data])
+    table = stilo.compare(
         data,
         target,
         learner,
@@ -103,12 +93,13 @@ def compare(
         repeats=repeats,
         search=search,
         seed=seed,
-        batch=running,
+        batch=batch,
     )
     out.frame(table, ("accuracy", "against_accuracy", "difference", "low", "high"))
 
 
 @app.command()
+@measuring
 def rank(
     data: options.Data,
     target: options.Target,
@@ -122,21 +113,18 @@ def rank(
     plot: options.Plot = None,
     output_format: options.Format = None,
     output: options.OutputFile = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Rank features by five filters and their mean."""
-    from stilo.api import laboratory
-
-    out, running = Output(output_format, output, [data], plot), batch(jobs, no_cache, cluster)
+    out = Output(output_format, output, [data], plot)
     if correlated is None:
-        out.frame(laboratory.rank(data, target, feature_set=feature_set, batch=running))
+        out.frame(stilo.rank(data, target, feature_set=feature_set, batch=batch))
     else:
-        out.frame(laboratory.correlated(data, target, correlated, feature_set=feature_set, batch=running))
+        out.frame(stilo.correlated(data, target, correlated, feature_set=feature_set, batch=batch))
 
 
 @app.command()
+@measuring
 def featurometre(
     data: options.Data,
     target: options.Target,
@@ -160,16 +148,13 @@ def featurometre(
     plot: options.Plot = None,
     output_format: options.Format = None,
     output: options.OutputFile = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Measure the accuracy that is lost without each subset of features."""
-    from stilo.api import laboratory
     from stilo.experiments.groups import named_lists
 
     out = Output(output_format, output, [data], plot)
-    table = laboratory.featurometre(
+    table = stilo.featurometre(
         data,
         target,
         by=by,
@@ -181,6 +166,6 @@ def featurometre(
         folds=folds,
         repeats=repeats,
         seed=seed,
-        batch=batch(jobs, no_cache, cluster),
+        batch=batch,
     )
     out.frame(table, ("accuracy", "usefulness", "low", "high", "complete_accuracy", "time_saved"))

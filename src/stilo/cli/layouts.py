@@ -118,7 +118,7 @@ def evaluation(record: Row) -> Iterator[str]:
 
 def model(record: Row) -> Iterator[str]:
     yield from table(
-        (key, value) for key, value in record.items() if key not in ("labels", "structure") and value is not None
+        (key, value) for key, value in record.items() if key not in ("labels", "structure") and value not in (None, [])
     )
     for target, labels in record["labels"].items():
         yield from ("", *paragraph(f"{target} ({len(labels)}): {', '.join(labels)}"))

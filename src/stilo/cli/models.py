@@ -1,55 +1,48 @@
 """The commands that make a model and look into it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import batch, windowing
+from stilo.cli.arguments import measuring
 from stilo.cli.output import Output, report_left_out
 from stilo.cli.terminal import say
-from stilo.saving import protect
+from stilo.files import protect
 
 app = typer.Typer()
 
 
 @app.command()
+@measuring
 def train(
     data: options.Data,
     target: Annotated[list[str], typer.Option(metavar="COLUMN", help=f"{options.TARGET} Repeat it for up to three.")],
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The model file to write.")],
     learner: options.Learner = "ensemble",
     feature_set: options.FeatureSet = None,
-    windows: options.Windows = False,
-    length: options.Length = None,
-    step: options.Step = None,
-    phrases: options.Phrases = False,
-    track: options.Track = None,
-    all_notes: options.AllNotes = False,
+    windows: Any = None,
     search: options.Search = None,
     first_stage: Annotated[
         str | None, typer.Option(metavar="GROUPS", help=f"The groups of the two-stage learner: {options.GROUPS}.")
     ] = None,
     seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Learn your own labels and save the model."""
-    from stilo.api import laboratory
-
     protect(output, [data, first_stage], [".stilo"])
-    model = laboratory.train(
+    model = stilo.train(
         data,
         target,
         learner=learner,
         feature_set=feature_set,
-        windows=windowing(windows, feature_set, length, step, phrases, track, all_notes),
+        windows=windows,
         search=search,
         first_stage=first_stage,
         seed=seed,
-        batch=batch(jobs, no_cache, cluster),
+        batch=batch,
     )
     model.save(output)
     say(f"Learned from {len(model.features)} features of {model.about['pieces']} pieces, and wrote {output}.")
@@ -68,11 +61,7 @@ def show(
     output: options.OutputFile = None,
 ) -> None:
     """Show a model's labels, and print or draw its tree or network."""
-    from stilo.api import models
-
     out = Output(output_format, output, [model], plot)
     if plot:
-        from stilo.api.pictures import draw
-
-        draw(model, plot)
-    out.record(models.describe(model), layouts.model)
+        stilo.draw(model, plot)
+    out.record(stilo.describe(model), layouts.model)

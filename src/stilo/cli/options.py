@@ -48,14 +48,27 @@ Seed = Annotated[int, Option(min=0, metavar="N", help="The seed of everything ra
 
 ModelFile = Annotated[str | None, Option("--model", metavar="MODEL", help="A model file. The default is builtin.")]
 Answer = Annotated[str | None, answer("--target")]
-FEATURE_SETS, WINDOW_SETS = ("frederico", "portable", "all"), ("buzzanca", "rich")
+FEATURE_SETS, WINDOW_SETS = ("frederico", "portable", "plugins", "all"), ("buzzanca", "rich")
+_CHOICES = "Categories, names and patterns do too, with commas between, and a minus excludes: portable,-scoring."
+Plugins = Annotated[
+    list[Path] | None, Option("--plugin", metavar="FILE.py", help="Run this file of your own features. Repeatable.")
+]
+WindowSet = Annotated[
+    str,
+    Option(
+        "--set",
+        metavar="SET",
+        help=f"The features: buzzanca (the study's 11) or rich. {_CHOICES}",
+        autocompletion=lambda: WINDOW_SETS,
+    ),
+]
 FeatureSet = Annotated[
     str | None,
     Option(
         "--set",
         metavar="SET",
-        help="The features: frederico (the study's 64), portable (Stilo's own) or all. "
-        "For a table also columns, which is all its numbers.",
+        help="The features: frederico (the study's 64), portable (Stilo's own), plugins (yours) or all. "
+        f"{_CHOICES} For a table also columns, which is all its numbers.",
         autocompletion=lambda: FEATURE_SETS,
     ),
 ]

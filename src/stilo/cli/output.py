@@ -10,11 +10,12 @@ from typing import IO, TYPE_CHECKING, Any
 
 import typer
 
+import stilo
 from stilo.cli import terminal
 from stilo.cli.options import FormatName
 from stilo.errors import UsageError, no_such
+from stilo.files import nothing_read, picture_format, protect, replacing
 from stilo.rows import Row, plain
-from stilo.saving import nothing_read, picture_format, protect, replacing
 
 if TYPE_CHECKING:
     from stilo.corpus.dataset import LeftOut
@@ -47,7 +48,7 @@ class Output:
         inputs: Sequence[str | None] = (),
         plot: Path | None = None,
     ) -> None:
-        from stilo.corpus.tables import FORMATS
+        from stilo.tables import FORMATS
 
         self.path, self.plot, self.format = path, plot, output_format.value if output_format else "table"
         if path and not output_format and (ending := path.suffix.lower()[1:]) != "txt":
@@ -63,15 +64,13 @@ class Output:
 
     def _protect(self, columns: Sequence[str] | None = None) -> None:
         if self.path and self.path.is_file():
-            from stilo.corpus.overwriting import protect_table
+            from stilo.cli.overwriting import protect_table
 
             protect_table(self.path, columns)
 
     def draw(self, result: Any) -> None:
         if self.plot:
-            from stilo.api.pictures import plot
-
-            plot(result, self.plot)
+            stilo.plot(result, self.plot)
 
     @property
     def coloured(self) -> bool:
@@ -97,7 +96,7 @@ class Output:
         self, rows: Iterable[Row], columns: Sequence[str], for_people: Layout | None = None, *, read: int = 0
     ) -> None:
         """Ends the command with status 1 if any row has an error. `read` counts any pieces that gave no row."""
-        from stilo.corpus.tables import write_rows
+        from stilo.tables import write_rows
 
         self._protect(columns)
         errors, replaces = 0, bool(self.path and self.path.is_file() and self.path.stat().st_size)

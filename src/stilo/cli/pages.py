@@ -1,38 +1,37 @@
 """The commands that show results in a browser."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import stilo
 from stilo.cli import options
-from stilo.cli.arguments import batch
+from stilo.cli.arguments import measuring
 from stilo.cli.terminal import say
 
 app = typer.Typer()
 
 
 @app.command()
+@measuring
 def report(
     paths: options.Paths,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The page to write.")] = Path(
         "report.html"
     ),
     model: options.ModelFile = None,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Write one self-contained page on a piece or a collection."""
-    from stilo.api import reports
-
-    errors = reports.report(paths, output, model=model, batch=batch(jobs, no_cache, cluster)).error.dropna()
+    errors = stilo.report(paths, output, model=model, batch=batch).error.dropna()
     for message in (*errors, f"Wrote {output}."):
         say(message)
     raise typer.Exit(int(len(errors) > 0))
 
 
 @app.command()
+@measuring
 def serve(
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="The port on this computer; 0 takes any that is free.")
@@ -41,8 +40,6 @@ def serve(
 ) -> None:
     """Classify by drag and drop, in your browser."""
     from stilo import web
-    from stilo.learning.storage import load
+    from stilo.model.storage import for_music
 
-    web.serve(
-        load(model).for_music(), port, lambda address: say(f"Open {address} in your browser. Ctrl-C stops Stilo.")
-    )
+    web.serve(for_music(model), port, lambda address: say(f"Open {address} in your browser. Ctrl-C stops Stilo."))

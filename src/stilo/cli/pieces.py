@@ -14,20 +14,17 @@ app = typer.Typer()
 @app.command()
 def notes(file: options.File, output_format: options.Format = None, output: options.OutputFile = None) -> None:
     """List the sounding notes of a piece."""
-    from stilo.analysis import views
-    from stilo.corpus.entries import single
+    from stilo.api.pieces import note_table
 
-    Output(output_format, output, [file]).rows(views.note_rows(single(file).read()), views.NOTE_COLUMNS)
+    Output(output_format, output, [file]).rows(*note_table(file))
 
 
 @app.command()
 def harmony(file: options.File, output_format: options.Format = None, output: options.OutputFile = None) -> None:
     """List the chords of a piece, with local keys and Roman numerals."""
-    from stilo.analysis import views
-    from stilo.corpus.batch import analyse
-    from stilo.corpus.entries import single
+    from stilo.api.pieces import chord_table
 
-    Output(output_format, output, [file]).rows(views.chord_rows(analyse(single(file))), views.CHORD_COLUMNS)
+    Output(output_format, output, [file]).rows(*chord_table(file))
 
 
 @app.command()
@@ -45,13 +42,13 @@ def inspect(
     output: options.OutputFile = None,
 ) -> None:
     """Show a file's header, parts, tempo, meter, key and mode."""
-    from stilo.analysis import views
+
     from stilo.api import pieces
 
     out = Output(output_format, output, [file])
     if info:
         pieces.write_parser_files(file, info, track=track, melody=melody)
     if per_note or (not info and (track or melody)):
-        out.rows(pieces.played_rows(file, track, melody), views.PLAYED_COLUMNS)
+        out.rows(*pieces.played_table(file, track, melody))
     else:
         out.record(pieces.inspect(file), layouts.summary)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import stilo
 from stilo.cli import layouts, options
 from stilo.cli.output import Output
 from stilo.cli.terminal import progress, say, table
@@ -30,9 +31,7 @@ def fetch(
     output_format: options.Format = None,
 ) -> None:
     """Download the music from its makers' repositories, and write its manifests. Run it again to resume."""
-    from stilo.api.corpus import fetch_corpus
-
-    files = fetch_corpus(output, sets, mirror=mirror, progress=progress)
+    files = stilo.fetch_corpus(output, sets, mirror=mirror, progress=progress)
     say(f"The manifests: {', '.join(files.attrs['manifests'])}")
     Output(output_format).frame(files, for_people=layouts.actions)
 
@@ -40,9 +39,7 @@ def fetch(
 @corpus.command()
 def sources(output_format: options.Format = None, output: options.OutputFile = None) -> None:
     """List the repositories, with their makers and terms. Nothing is downloaded."""
-    from stilo.api.corpus import corpus_sources
-
-    Output(output_format, output).frame(corpus_sources(), for_people=layouts.sources)
+    Output(output_format, output).frame(stilo.corpus_sources(), for_people=layouts.sources)
 
 
 @app.command()
@@ -50,6 +47,6 @@ def cache(
     clear: Annotated[bool, typer.Option("--clear", help="Empty it.")] = False, output_format: options.Format = None
 ) -> None:
     """Show where the feature cache is and how large, or empty it."""
-    from stilo.corpus.cache import status
+    from stilo.batch.cache import status
 
     Output(output_format).record(status(clear=clear), lambda record: table(record.items()))

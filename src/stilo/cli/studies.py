@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
+import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import batch
+from stilo.cli.arguments import measuring
 from stilo.cli.output import Output, report_failures
 from stilo.cli.terminal import say
 
@@ -17,6 +18,7 @@ Folder = Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="F
 
 
 @app.command()
+@measuring
 def frederico(
     data: options.Data,
     output: Folder,
@@ -25,33 +27,24 @@ def frederico(
         bool, typer.Option("--full", help="The whole protocol. It takes hours, and resumes if interrupted.")
     ] = False,
     seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Frederico (2006): 14 genres from 64 features."""
-    from stilo.api.studies import reproduce_frederico
-
-    results = reproduce_frederico(
-        data, output, target=target, full=full, seed=seed, batch=batch(jobs, no_cache, cluster)
-    )
+    results = stilo.reproduce_frederico(data, output, target=target, full=full, seed=seed, batch=batch)
     _finish(results, layouts.frederico(results), output)
 
 
 @app.command()
+@measuring
 def buzzanca(
     data: options.Data,
     output: Folder,
     target: options.Target = "style",
     seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
-    cluster: options.Cluster = None,
+    batch: Any = None,
 ) -> None:
     """Buzzanca, Castellano and Fanelli: seven piano styles from 5-second windows."""
-    from stilo.api.studies import reproduce_buzzanca
-
-    results = reproduce_buzzanca(data, output, target=target, seed=seed, batch=batch(jobs, no_cache, cluster))
+    results = stilo.reproduce_buzzanca(data, output, target=target, seed=seed, batch=batch)
     _finish(results, layouts.buzzanca(results), output)
 
 

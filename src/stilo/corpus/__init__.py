@@ -1,1 +1,1 @@
-"""Many pieces at once: manifests, folders, batch extraction and the cache."""
+"""Labelled data: from manifests, folders and tables, and the public music."""

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
-from stilo import descriptors
-from stilo.corpus.dataset import Dataset, LeftOut, label_columns
-from stilo.corpus.sheets import Sheet, column_key
-from stilo.descriptors.windows import WINDOW_FEATURES
+from stilo.corpus.dataset import Dataset, LeftOut, WindowDataset, label_columns
+from stilo.descriptors import BUILT_IN, SETS, catalogue
+from stilo.descriptors.declaration import DECLARED
+from stilo.descriptors.selection import Selection, select
 from stilo.errors import ReadError, UsageError, first_few
 from stilo.extensions import EXTENSIONS
 from stilo.piece import Array
+from stilo.tables.sheets import Sheet, column_key
 
 EVERY_COLUMN = "columns"
 """In place of a feature set: whatever numbers the table has."""
@@ -26,14 +29,10 @@ _TELLING_RUN = 8
 """Fewer whole numbers may be in order by chance."""
 
 
-def _measured(sheet: Sheet) -> list[str]:
-    """The columns that are named as Stilo's features."""
-    return [name for name in sheet.columns if name in descriptors.CATALOGUE]
-
-
 def is_manifest(sheet: Sheet) -> bool:
     """A table with a `path` column is one, unless it has two of Stilo's features that are not named by a plain word."""
-    return sheet.find("path") is not None and sum(not (n.isalpha() and n.islower()) for n in _measured(sheet)) < 2
+    telling = [name for name in sheet.columns if name in BUILT_IN and not (name.isalpha() and name.islower())]
+    return sheet.find("path") is not None and len(telling) < 2
 
 
 def from_table(
@@ -41,17 +40,17 @@ def from_table(
     targets: Sequence[str],
     labels: Collection[str],
     names: Sequence[str] | None,
-    asked_set: str | None,
+    asked_set: Selection | None,
     default_set: str,
     *,
     learning: bool,
 ) -> Dataset:
     """The labelled rows. The features are `names`, or else as `_chosen` says. The columns in `labels` are none."""
     ours = sheet.find("path") is not None and not is_manifest(sheet)
-    windows = ours and all(map(sheet.find, ("start", "end"))) and any(name in WINDOW_FEATURES for name in sheet.columns)
+    windows = ours and all(map(sheet.find, ("start", "end"))) and any(name in SETS["rich"] for name in sheet.columns)
     spoken_for = set(map(column_key, (*targets, *labels, *["error", *ROLES] * ours, *["start", "end"] * windows)))
     candidates = [name for name in sheet.columns if column_key(name) not in {*spoken_for, "path"}]
-    wanted = names or _chosen([name for name in candidates if not _has_role(name)], asked_set, default_set)
+    wanted = names or _chosen([name for name in candidates if not _has_role(name)], asked_set, default_set, windows)
     by_order = learning and asked_set != EVERY_COLUMN
     features, remarks = _features(sheet, candidates, set(wanted), trusted=bool(names), by_order=by_order)
     if not (features or names):
@@ -61,13 +60,13 @@ def from_table(
     paths = sheet.column(files) if (files := file_column(sheet)) else [f"line {line}" for line in sheet.lines]
     labelled = np.array([any(cells) for cells in zip(*map(sheet.column, targets), strict=True)], dtype=bool)
     failures = [(path, error) for path, error, counts in zip(paths, errors, labelled, strict=True) if error and counts]
-    numbers = {*features, *(name for name in candidates if name in descriptors.CATALOGUE), sheet.find("path")}
-    dataset = Dataset(
+    numbers = {*features, *(catalogue().keys() & candidates), sheet.find("path")}
+    spans = np.array([sheet.numbers("start"), sheet.numbers("end")]).T if windows else None
+    dataset = (Dataset if spans is None else partial(WindowDataset, spans=spans))(
         tuple(features),
         np.column_stack([np.zeros((len(sheet), 0)), *features.values()])[:, None],
         label_columns({"path": paths} | {name: cells for name, cells in sheet.columns.items() if name not in numbers}),
         LeftOut(tuple(failures), int((~labelled).sum()), (*remarks, *sheet.remarks)),
-        spans=np.array([sheet.numbers("start"), sheet.numbers("end")]).T if windows else None,
     )
     usable = labelled & np.array([not error for error in errors], dtype=bool)
     if windows and sheet.find("note_count"):
@@ -88,7 +87,7 @@ def _features(
     numeric = {name: values for name, values in parsed.items() if values is not None}
     _refuse_misnamed_manifest(sheet, numeric)
     numbering += [name for name in numeric if not trusted and _numbers_the_rows(name, numeric[name], by_order=by_order)]
-    unused = [name for name in candidates if name not in wanted]
+    unused, known = [name for name in candidates if name not in wanted], catalogue()
     passed_over = {
         "Columns of text, which are no features": [name for name in parsed if name not in numeric],
         "Columns that only number the rows, which are no features": numbering,
@@ -96,36 +95,32 @@ def _features(
             n for n in unused if _has_role(n) and sheet.has_numbers(n)
         ],
         f"Columns beside Stilo's features, not used unless --set is {EVERY_COLUMN}": [
-            name for name in unused if name not in descriptors.CATALOGUE and not _has_role(name)
+            name for name in unused if name not in known and not _has_role(name)
         ],
     }
     remarks = [f"{remark}: {', '.join(found)}." for remark, found in passed_over.items() if found]
-    if spare := [name for name in unused if name in descriptors.CATALOGUE]:
+    if spare := [name for name in unused if name in known]:
         remarks.append(f"Features of the table outside the set, not used: {len(spare)} ({first_few(spare, 3)}).")
     return {name: values for name, values in numeric.items() if name not in numbering}, remarks
 
 
-def _chosen(columns: list[str], asked: str | None, default: str) -> Sequence[str]:
-    """The set that is asked for, or the default one; else Stilo's features if it has many; else every column.
+def _chosen(columns: list[str], asked: Selection | None, default: str, windows: bool) -> Sequence[str]:
+    """What is asked for, or the default set; else Stilo's features if the table has many; else every column.
 
-    A set grows with each release, so a table that has most of its features counts as having it. Beside Stilo's
-    features, other numbers are mostly labels that came along from a manifest, such as a year.
+    Beside Stilo's features, other numbers are mostly labels that came along from a manifest, such as a year.
     """
-    if asked == EVERY_COLUMN:
-        return columns
-    members, there = descriptors.names(asked or default), set(columns)
-    if 2 * len(present := [name for name in members if name in there]) > len(members):
-        return present
     if asked:
-        raise UsageError(f"the table has only {len(present)} of the {len(members)} features of the set {asked}")
-    known = [name for name in columns if name in descriptors.CATALOGUE]
-    return known if len(known) >= _MANY else columns
+        return columns if asked == EVERY_COLUMN else select(asked, windows=windows, among=columns, default=default)
+    with suppress(UsageError):
+        return select(default, among=columns)
+    known = catalogue().keys()
+    return [name for name in columns if name in known] if len(known & columns) >= _MANY else columns
 
 
 def _numbers_the_rows(name: str, values: Array, *, by_order: bool) -> bool:
     """By its name, or `by_order` of its values. In a table sorted by label, it would give the label away."""
     known = values[~np.isnan(values)]
-    if name in descriptors.CATALOGUE or len(known) < 2 or (known != np.rint(known)).any():
+    if name in DECLARED or len(known) < 2 or (known != np.rint(known)).any():
         return False
     distinct, steps = np.unique(known), np.diff(known)
     if len(distinct) == len(known) and _COUNTER.fullmatch(column_key(name)):

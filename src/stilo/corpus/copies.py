@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from stilo.corpus.batch import Batch
-from stilo.corpus.entry import WHOLE, Entry
-from stilo.corpus.jobs import Identity
+from stilo.batch import Batch
+from stilo.batch.jobs import Identity
 from stilo.errors import needs_extra
 from stilo.piece import Array
+from stilo.sources.entry import WHOLE, Entry
 
 SAME = 0.22
 """The share of the longer piece's passages that the other must have. Different pieces seldom pass 0.1."""
@@ -30,21 +30,21 @@ def components(count: int, links: Iterable[tuple[int, int]]) -> Array:
     return connected_components(coo_array((np.ones(ends.shape[1]), tuple(ends)), (count, count)), directed=False)[1]
 
 
-def same_piece(signatures: Sequence[Array], content: Callable[[int], Hashable], *, excerpts: bool = False) -> Array:
-    """A number for each signature's piece. `content` of a row is equal for exact copies, and may read a file."""
+def same_piece(fingerprints: Sequence[Array], content: Callable[[int], Hashable], *, excerpts: bool = False) -> Array:
+    """A number for each fingerprint's piece. `content` of a row is equal for exact copies, and may read a file."""
     with needs_extra("lab"):
         from scipy.sparse import csr_array
 
-    signatures = [signature.ravel().astype("u4") for signature in signatures]
-    count, sizes = len(signatures), np.array([len(signature) for signature in signatures])
+    fingerprints = [fingerprint.ravel().astype("u4") for fingerprint in fingerprints]
+    count, sizes = len(fingerprints), np.array([len(fingerprint) for fingerprint in fingerprints])
     if not sizes.sum():
         return np.arange(count)
-    _, passage, spread = np.unique(np.concatenate(signatures), return_inverse=True, return_counts=True)
+    _, passage, spread = np.unique(np.concatenate(fingerprints), return_inverse=True, return_counts=True)
     useful = (spread[passage] > 1) & (spread[passage] <= _COMMONPLACE)
     owner = np.repeat(np.arange(count), sizes)
     has = csr_array((np.ones(useful.sum(), np.int32), (owner[useful], passage[useful])), (count, len(spread)))
-    # Equal signatures are joined however commonplace. A tiny one, as of a repeated note, proves nothing.
-    keys = (s.tobytes() if len(s) >= _FEWEST else content(row) for row, s in enumerate(signatures))
+    # Equal fingerprints are joined however commonplace. A tiny one, as of a repeated note, proves nothing.
+    keys = (s.tobytes() if len(s) >= _FEWEST else content(row) for row, s in enumerate(fingerprints))
     first: dict[Hashable, int] = {}
     links = [(row, first.setdefault(key, row) if sizes[row] else row) for row, key in enumerate(keys)]
     for start in range(0, count, 1000):
@@ -62,8 +62,8 @@ def of_one_work(entries: Sequence[Entry], batch: Batch) -> Array:
     names = {path: os.path.realpath(path) for path in dict.fromkeys(entry.path for entry in entries)}
     files = {names[entry.path]: entry for entry in entries}
     wholes = [replace(entry, span=WHOLE) for entry in files.values()]
-    signatures = [values for values, _ in batch.compute(wholes, Identity(), "Comparing")]
+    fingerprints = [values for values, _ in batch.compute(wholes, Identity(), "Comparing")]
     pieces = dict(
-        zip(files, same_piece(signatures, lambda row: wholes[row].digest() or row, excerpts=True), strict=True)
+        zip(files, same_piece(fingerprints, lambda row: wholes[row].digest() or row, excerpts=True), strict=True)
     )
     return np.array([pieces[names[entry.path]] for entry in entries])

@@ -1,24 +1,28 @@
 """A dataset from a manifest, a folder with a subfolder per label, or a table."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from stilo import descriptors
+from stilo import sources
+from stilo.batch import Batch
+from stilo.batch.jobs import Augmentation, Features, window_job
 from stilo.corpus import columns, copies
-from stilo.corpus import entries as listing
-from stilo.corpus.batch import Batch
-from stilo.corpus.dataset import Dataset, LeftOut, label_columns
-from stilo.corpus.entry import Entry
-from stilo.corpus.jobs import Features, Windows
-from stilo.corpus.sheets import Sheet, column_key
-from stilo.corpus.tables import is_table, read_table
-from stilo.descriptors.windows import Windowing
+from stilo.corpus.dataset import Dataset, LeftOut, WindowDataset, label_columns
+from stilo.descriptors import BUILT_IN, SETS, catalogue
+from stilo.descriptors.extraction import Extractor
+from stilo.descriptors.selection import Selection, select
 from stilo.errors import ReadError, UsageError, no_such
+from stilo.performance.windows import Windowing
+from stilo.sources.entry import Entry
+from stilo.tables import is_table, read_table
+from stilo.tables.sheets import Sheet, column_key
+from stilo.versions import analysis_version
 
 _NO_LABEL = ("NA", "N/A", "n/a", "#N/A", "?")
 _UNLABELLED = ["path", "error"]
@@ -30,15 +34,14 @@ def load_dataset(
     targets: Sequence[str],
     *,
     names: Sequence[str] | None = None,
-    feature_set: str | None = None,
+    feature_set: Selection | None = None,
     default_set: str = "portable",
     labels: Sequence[str] = (),
-    renditions: bool = False,
+    augmentation: Augmentation | None = None,
     windowing: Windowing | None = None,
     find_copies: bool = False,
     learning: bool = True,
-    batch: Batch | None = None,
-    seed: int = 0,
+    batch: Batch = Batch(),
 ) -> Dataset:
     """The rows that have a label for any of the `targets`.
 
@@ -48,48 +51,50 @@ def load_dataset(
     `find_copies`, which tells from the notes which files hold the same piece. Without `learning`, the columns are
     only to be described.
     """
-    names, batch = windowing.names if windowing else names, batch or Batch()
+    names = names or (select(windowing.feature_set, windows=True) if windowing else None)
     remarks: tuple[str, ...] = ()
-    if listing.is_folder(data):
-        if not (found := listing.collect(data, targets))[0].labels:
+    if sources.is_folder(data):
+        if not (found := sources.collect(data, targets))[0].labels:
             raise ReadError(found[0].error)
     else:
         sheet = _with_blanks(_sheet(data, (*targets, *labels)), targets)
-        own = feature_set == columns.EVERY_COLUMN or any(name not in descriptors.CATALOGUE for name in names or ())
+        own = feature_set == columns.EVERY_COLUMN or any(map(sheet.find, set(names or ()) - catalogue().keys()))
         if own or not columns.is_manifest(sheet):
             table = columns.from_table(sheet, targets, labels, names, feature_set, default_set, learning=learning)
             table = _checked(replace(table, windowing=windowing), targets)
             return _with_copies_of_table(table, sheet, batch) if find_copies and columns.file_column(sheet) else table
-        found, remarks = listing.in_manifest(sheet), _manifest_remarks(sheet, (*targets, *labels), advise=not names)
+        found, remarks = sources.in_manifest(sheet), _manifest_remarks(sheet, (*targets, *labels), advise=not names)
 
     keys = [key for key in found[0].labels if column_key(key) in map(column_key, targets)]
     labelled = [entry for entry in found if any(entry.labels[key] for key in keys)]
-    names = tuple(names or descriptors.names(feature_set or default_set))
-    if unknown := [name for name in names if name not in descriptors.CATALOGUE]:
-        raise UsageError(f"{unknown[0]!r} is no feature that Stilo measures, so give a table that has it")
-    job = Windows(windowing) if windowing else Features(names, seed if renditions else None)
+    names = names or select(feature_set or default_set, default=default_set)
+    # The study's features go by spelling and note values, which variants do not keep.
+    augmentation = augmentation if SETS["frederico"].keys().isdisjoint(names) else None
+    job = window_job(windowing, names) if windowing else Features(Extractor(names), augmentation)
     results = list(zip(labelled, batch.compute(labelled, job), strict=True))
     failures = tuple((entry.path, error) for entry, (_, error) in results if error)
     rows = [(entry, values) for entry, (values, error) in results if not error]
-    spans = None
+    kind: Callable[..., Dataset] = Dataset
     if windowing:
         rows = [(entry, window[None]) for entry, values in rows for window in values if window[2]]
-        spans = np.array([window[0, :2] + entry.span[0] for entry, window in rows])
+        kind = partial(WindowDataset, spans=np.array([window[0, :2] + entry.span[0] for entry, window in rows]))
     text = {"path": [e.path for e, _ in rows]} | {key: [e.labels[key] for e, _ in rows] for key in found[0].labels}
     values = np.array([values[:, -len(names) :] for _, values in rows])
     left_out = LeftOut(failures, len(found) - len(labelled), remarks)
-    dataset = _checked(Dataset(names, values, label_columns(text), left_out, windowing, spans), targets)
+    dataset = _checked(
+        kind(tuple(names), values, label_columns(text), left_out, analysis_version(), windowing), targets
+    )
     return replace(dataset, copies=copies.of_one_work([e for e, _ in rows], batch)) if find_copies else dataset
 
 
 def _sheet(data: Any, wanted: Sequence[str]) -> Sheet:
-    if listing.is_path(data) and not is_table(Path(data)):
+    if sources.is_path(data) and not is_table(Path(data)):
         problem = "not a folder or a table; save a spreadsheet as CSV"
         raise ReadError(f"{os.fspath(data)}: {problem if Path(data).exists() else 'No such file or directory'}")
     sheet = read_table(data)
     for name in wanted:
         if sheet.find(name) is None:
-            others = [column for column in sheet.columns if column not in descriptors.CATALOGUE]
+            others = [column for column in sheet.columns if column not in BUILT_IN]
             advice = f". To label a folder's pieces by subfolder, measure them with --target {name}"
             raise UsageError(f"{sheet.source}: {no_such('column', name, others)}{advice * (others == _UNLABELLED)}")
     return sheet
@@ -116,7 +121,7 @@ def _with_copies_of_table(table: Dataset, sheet: Sheet, batch: Batch) -> Dataset
     """A table has the paths as they were given: from the working folder of that day, which may be the table's."""
     found: dict[str, Entry] = {}
     for path in dict.fromkeys(table.column("path").tolist()):
-        options = (listing.entry_at(listing.locate(folder, path)) for folder in (Path(sheet.source).parent, Path()))
+        options = (sources.entry_at(sources.locate(folder, path)) for folder in (Path(sheet.source).parent, Path()))
         found[path] = next((entry for entry in options if os.path.isfile(entry.file)), Entry(path, error="absent"))  # noqa: PTH113
     left_out = table.left_out
     if absent := sum(bool(entry.error) for entry in found.values()):

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.analysis.sequences import earlier_match, fingerprints, run_starts
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import mean, shares
 from stilo.piece import Array
+from stilo.sequences import earlier_match, ngram_hashes, run_starts
 
 _MOTIONS = [
     ("contrary", "in opposite directions"), ("similar", "the same way by different intervals"),
@@ -28,10 +28,10 @@ def _motions(lower: Array, upper: Array, interval: Array) -> Array:
     return shares(np.select(tests, [8, 7, 0, kind], 1), len(_MOTIONS))
 
 
-@measure(
-    "counterpoint",
+@feature(
     *each("outer_{}", "When the outer voices move together, how often they move {}.", _MOTIONS),
     *each("neighbours_{}", "When neighbouring voices move together, how often they move {}.", _MOTIONS),
+    category="counterpoint",
 )
 def motion(a: Analysis) -> Any:
     slices, midi = a.slices, a.score.midi
@@ -52,8 +52,7 @@ _SUSPENSIONS = [("4_3", "4-3"), ("7_6", "7-6"), ("9_8", "9-8"), ("2_3", "bass (2
 _DISSONANT = np.isin(np.arange(12), (1, 2, 5, 6, 10, 11))
 
 
-@measure(
-    "dissonance",
+@feature(
     ("non_chord_notes", "share", "Share of the notes that do not belong to their chord."),
     *each("dissonance_{}", "Share of the notes outside their chord that are {}.", _TREATMENTS),
     ("accented_dissonance", "share", "Share of the chords that begin with a foreign note in the top line."),
@@ -61,6 +60,7 @@ _DISSONANT = np.isin(np.arange(12), (1, 2, 5, 6, 10, 11))
     ("struck_dissonance", "share", "Share of the upper notes struck with the bass that clash with it."),
     *each("suspension_{}", "How often a held note makes a {} suspension, per attack.", _SUSPENSIONS),
     ("cambiata", "share", "Share of the notes that begin a cambiata: a step down, a third down, a step up."),
+    category="dissonance",
 )
 def dissonance(a: Analysis) -> Any:
     slices, voices, chords, midi = a.slices, a.voices, a.chords, a.score.midi
@@ -103,7 +103,7 @@ def _in_steps(semitones: Array) -> Array:
 def _motifs(a: Analysis, size: int) -> tuple[Array, Array]:
     """The first note and the fingerprint of every run of `size` intervals in one voice, in order of time."""
     order = a.voices.order
-    prints = fingerprints(_in_steps(np.diff(a.score.midi[order])), size)
+    prints = ngram_hashes(_in_steps(np.diff(a.score.midi[order])), size)
     first = order[: len(prints)]
     whole = a.voices.head[first] == a.voices.head[order[size:]]
     by_time = np.argsort(first[whole])
@@ -118,11 +118,11 @@ _ECHOES = [
 ]  # fmt: skip
 
 
-@measure(
-    "imitation",
+@feature(
     *each("motif_{}", "Share of the five-note motifs whose shape soon {}.", _ECHOES),
     *each("theme_{}", "Share of the nine-note themes whose shape soon {}.", _ECHOES),
     ("entries_imitate", "share", "Share of the voices entering that begin as another lately did, at another pitch."),
+    category="imitation",
 )
 def imitation(a: Analysis) -> Any:
     start, midi = a.slices.start, a.score.midi
@@ -137,8 +137,7 @@ def imitation(a: Analysis) -> Any:
     return *values[::-1], mean(np.isin(kind, (3, 4, 5))[a.voices.before[note] < 0])
 
 
-@measure(
-    "imitation",
+@feature(
     ("opening_solo", "notes", "How many notes the first voice has alone, counting up to 40."),
     ("staggered_entries", "voices", "How many voices enter one after another at the opening."),
     ("subject_answered", "yes/no", "The second voice enters with the opening's shape."),
@@ -146,6 +145,7 @@ def imitation(a: Analysis) -> Any:
     ("subject_entries", "per 100 attacks", "How often the opening's shape comes back in any voice."),
     ("subject_pitches", "pitches", "On how many different pitches the opening's shape comes back."),
     ("subject_spread", "share", "Share of the piece's eighths in which the opening's shape is heard."),
+    category="imitation",
 )
 def subject(a: Analysis) -> Any:
     slices, midi = a.slices, a.score.midi

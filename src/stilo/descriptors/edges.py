@@ -6,7 +6,7 @@ import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.analysis.key import MINOR
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.progressions import CADENCES, cadences_at
 from stilo.descriptors.statistics import mean, spread
 
@@ -16,8 +16,7 @@ _PASSAGE = 24
 _NOTES = [("tonic", "the tonic"), ("third", "the third"), ("fifth", "the fifth")]
 
 
-@measure(
-    "openings and endings",
+@feature(
     *each("{}_thickness", "How many notes sound at once in {}.", _EDGES, "notes"),
     *each("{}_homorhythm", "Share of the attacks of {} at which all voices move together.", _EDGES),
     *each("{}_unison", "Share of {} that is in bare octaves.", _EDGES),
@@ -37,6 +36,7 @@ _NOTES = [("tonic", "the tonic"), ("third", "the third"), ("fifth", "the fifth")
     ("closing_chords_repeated", "attacks", "How many attacks the last harmony lasts."),
     ("opens_long_short_short", "yes/no", "The top line opens long-short-short, as chansons often do."),
     ("opens_on_one_note", "yes/no", "The top line opens by repeating a note three times."),
+    category="openings and endings",
 )
 def edges(a: Analysis) -> Any:
     slices, tune, tonic = a.slices, a.melody, a.key_number % 12

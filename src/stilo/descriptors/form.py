@@ -5,32 +5,31 @@ from typing import Any
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.analysis.sequences import autocorrelation, earlier_match, fingerprints, run_starts
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import mean, section_means, sections, spread
 from stilo.descriptors.vocabulary import change_class
 from stilo.piece import Array
+from stilo.sequences import autocorrelation, earlier_match, ngram_hashes, run_starts
 
 _MOST_BARS = 2000
 """Bars enough to judge a form by."""
 
 
-@measure(
-    "form",
+@feature(
     ("length_in_notes", "notes", "How many notes the piece has, with repeats played once."),
     ("length_in_attacks", "attacks", "How many attacks the piece has, with repeats played once."),
     ("length_in_chords", "chords", "How many chords the piece has, with repeats played once."),
     ("new_material", "attacks", "How many attacks belong to passages that were not heard before."),
+    category="form",
 )
 def length(a: Analysis) -> Any:
-    return len(a.score), len(a.slices), len(a.chords), len(np.unique(fingerprints(a.slices.top, 8)))
+    return len(a.score), len(a.slices), len(a.chords), len(np.unique(ngram_hashes(a.slices.top, 8)))
 
 
 _SIZES = [(3, "three"), (6, "six"), (12, "twelve"), (24, "twenty-four")]
 
 
-@measure(
-    "repetition",
+@feature(
     *each("melody_recurs_{}", "Share of the top line's runs of {} notes that were heard before.", _SIZES),
     *each(
         "shape_recurs_{}", "Share of the top line's runs of {} intervals that were heard before, in any key.", _SIZES
@@ -56,6 +55,7 @@ _SIZES = [(3, "three"), (6, "six"), (12, "twelve"), (24, "twenty-four")]
     ("opening_returns", "times", "How often the opening melody comes back at its own pitch."),
     ("opening_last_return", "share", "How far through the piece the opening melody last comes back."),
     ("ending_rhymes", "yes/no", "The closing melody was heard before in another key, as in a binary dance."),
+    category="repetition",
 )
 def repetition(a: Analysis) -> Any:
     tune = a.melody
@@ -63,12 +63,12 @@ def repetition(a: Analysis) -> Any:
     roots = a.chords.root[run_starts(a.chords.root)]
 
     def recurs(symbols: Array, sizes: list[tuple[int, str]]) -> list[float]:
-        return [mean(earlier_match(fingerprints(symbols, size)) >= 0) for size, _ in sizes]
+        return [mean(earlier_match(ngram_hashes(symbols, size)) >= 0) for size, _ in sizes]
 
-    exact = fingerprints(tune.midi, 8)
+    exact = ngram_hashes(tune.midi, 8)
     source = earlier_match(exact)
     steps = np.rint(tune.intervals * 7 / 12).astype(int)
-    model = earlier_match(fingerprints(steps * 5 + rhythm, 9))
+    model = earlier_match(ngram_hashes(steps * 5 + rhythm, 9))
     here = np.arange(len(model))
     shift = np.where((model >= 0) & (here - model > len(tune) / 6), tune.midi[here] - tune.midi[model], 0) % 12
     openings = np.flatnonzero(np.isin(exact, exact[:12:3]))
@@ -89,8 +89,7 @@ def repetition(a: Analysis) -> Any:
 _LAGS = [(1, "one"), (2, "two"), (3, "three"), (4, "four"), (6, "six"), (8, "eight"), (12, "twelve"), (16, "sixteen")]
 
 
-@measure(
-    "self-similarity",
+@feature(
     *each(
         "contour_cycle_{}", "How far the top line's rises and falls repeat every {} notes.", _LAGS[1:], "correlation"
     ),
@@ -105,6 +104,7 @@ _LAGS = [(1, "one"), (2, "two"), (3, "three"), (4, "four"), (6, "six"), (8, "eig
     ("harmonic_cycle", "correlation", "How far the harmony repeats over a long span, as under variations."),
     ("harmonic_cycles", "times", "How many times that span fits into the piece."),
     ("varied_cycle", "correlation", "How much more the harmony repeats over that span than the rhythm does."),
+    category="self-similarity",
 )
 def self_similarity(a: Analysis) -> Any:
     slices, tune = a.slices, a.melody
@@ -113,9 +113,9 @@ def self_similarity(a: Analysis) -> Any:
     cycles = [autocorrelation(signal, 16)[lags] if len(signal) else np.full(len(lags), np.nan) for signal in signals]
 
     values = np.rint(2 * np.log2(tune.spacing / np.median(tune.spacing)) + 0.1).astype(int)
-    figures = fingerprints(values, 4)
-    uneven = fingerprints(np.diff(values) != 0, 3) > 0
-    rescaled = [mean(np.isin(fingerprints(values + change, 4), figures)[uneven]) for change in (-2, 2)]
+    figures = ngram_hashes(values, 4)
+    uneven = ngram_hashes(np.diff(values) != 0, 3) > 0
+    rescaled = [mean(np.isin(ngram_hashes(values + change, 4), figures)[uneven]) for change in (-2, 2)]
 
     colours = np.add.reduceat(slices.chroma, run_starts(sections(len(slices), 8))).astype(float)
     colours /= np.linalg.norm(colours, axis=1, keepdims=True)
@@ -157,8 +157,7 @@ _BAR_LAGS = [
 ]
 
 
-@measure(
-    "self-similarity",
+@feature(
     ("length_in_bars", "bars", "How many bars the piece has, with repeats played once."),
     *each("melody_rhythm_like_{}", "How alike the top line's rhythm in a bar is to that of {}.", _BAR_LAGS, "0 to 1"),
     *each("bass_rhythm_like_{}", "How alike the bass line's rhythm in a bar is to that of {}.", _BAR_LAGS, "0 to 1"),
@@ -167,6 +166,7 @@ _BAR_LAGS = [
     ("commonest_bar_bass", "share", "Share of the bars in which the bass line has its commonest rhythm."),
     ("bar_rhythms_melody", "share", "How many different rhythms the top line has, per bar."),
     ("bar_rhythms_bass", "share", "How many different rhythms the bass line has, per bar."),
+    category="self-similarity",
     needs_meter=True,
 )
 def bar_similarity(a: Analysis) -> Any:

@@ -6,13 +6,13 @@ import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.analysis.meter import Bars, count_measures
-from stilo.analysis.sequences import run_starts
-from stilo.analysis.slices import partition_sums
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import ratio, shares
 from stilo.descriptors.vocabulary import DEGREES
 from stilo.instruments import INSTRUMENTS, in_family
 from stilo.piece import Array, Piece
+from stilo.sequences import run_starts
+from stilo.slices import partition_sums
 
 _FROM_TONIC = np.array([0, 2, 3, 1, 1, 3, 2])
 _FINEST_GRID = 7
@@ -30,8 +30,7 @@ def moebius_distances(degrees: Array, measures: float) -> list[float]:
     ]
 
 
-@measure(
-    "moebius",
+@feature(
     (
         "acc-moeb-dist",
         "steps",
@@ -42,16 +41,17 @@ def moebius_distances(degrees: Array, measures: float) -> list[float]:
     ("acc-moeb-ton-dist", "steps", "The distances of all the chords from the tonic, along the edge of the strip."),
     ("ton-moeb-dist-me", "steps per bar", "The chords' distances from the tonic, per bar."),
     ("ton-moeb-dist-chng", "steps per change", "The chords' distances from the tonic, per change of chord."),
+    category="moebius",
     as_written=True,
 )
 def moebius(a: Analysis) -> Any:
     return moebius_distances(a.degrees, count_measures(a.score, a.bars))
 
 
-@measure(
-    "fifths",
+@feature(
     ("rlofcog", "fifths", "How far to the sharp side of the tonic the notes centre on the line of fifths."),
     ("rlofcog-adeviation", "fifths", "How widely the notes that sound together scatter around that centre."),
+    category="fifths",
     as_written=True,
 )
 def fifths(a: Analysis) -> Any:
@@ -59,8 +59,7 @@ def fifths(a: Analysis) -> Any:
     return centre - a.key.fifths, np.sqrt(np.maximum(partition_sums(a.score, (a.fifths - centre) ** 2), 0)).mean()
 
 
-@measure(
-    "scale",
+@feature(
     *each("rpcf{}", "Share of the notes that are the {} of the main key.", enumerate(words for _, words in DEGREES)),
     *each(
         "S{}",
@@ -69,7 +68,7 @@ def fifths(a: Analysis) -> Any:
          ("chromatic", "more than seven")],
         unit="yes/no",
     ),
-    as_written=True,
+    category="scale", as_written=True,
 )  # fmt: skip
 def scale(a: Analysis) -> Any:
     relative = shares((a.score.midi - a.key_number) % 12, 12)
@@ -100,14 +99,14 @@ def syncopation(score: Piece, bars: Bars) -> Array:
     return values
 
 
-@measure(
-    "rhythm",
+@feature(
     ("syncop-mean", "log ratio", "How syncopated the piece is on average, with all voices merged."),
     ("syncop-max", "log ratio", "The strongest syncopation in the piece."),
     ("syncop-exception", "yes/no", "The meter is irregular or missing, so both syncopation values are 0."),
     ("meter-duple", "yes/no", "Some bars have two or four beats, as in 2/4, 4/4 or 6/8."),
     ("meter-triple", "yes/no", "Some bars have three beats, as in 3/4 or 9/8."),
     ("meter-irregular", "yes/no", "Some bars are irregular, as in 5/4 or 7/8."),
+    category="rhythm",
     as_written=True,
 )
 def rhythm(a: Analysis) -> Any:
@@ -118,11 +117,11 @@ def rhythm(a: Analysis) -> Any:
     return values.mean(), values.max(), irregular or a.bars is None, *meters
 
 
-@measure(
-    "polyphony",
+@feature(
     ("max-polyph", "notes", "The most notes that sound at once."),
     ("avg-polyph", "notes", "How many notes sound at once, on average over the stretches in which they stay the same."),
     ("stddev-polyph", "notes", "How much that number varies, by the study's formula, which shrinks as a piece grows."),
+    category="polyphony",
     as_written=True,
 )
 def polyphony(a: Analysis) -> Any:
@@ -130,7 +129,11 @@ def polyphony(a: Analysis) -> Any:
     return counts.max(), counts.mean(), np.sqrt(((counts - counts.mean()) ** 2).sum()) / len(counts)
 
 
-@measure("duration", ("duration", "quarter notes", "The length as written, without taking repeats."), as_written=True)
+@feature(
+    ("duration", "quarter notes", "The length as written, without taking repeats."),
+    category="duration",
+    as_written=True,
+)
 def duration(a: Analysis) -> Any:
     return [a.score.length / a.score.resolution]
 
@@ -144,8 +147,7 @@ _CODES = (
 _ALSO = {"fltda": "flt_a", "fltdb": "flt_b"}
 
 
-@measure(
-    "instrumentation",
+@feature(
     *each(
         "I{}",
         "The file names this instrument or voice: {}.",
@@ -154,6 +156,7 @@ _ALSO = {"fltda": "flt_a", "fltdb": "flt_b"}
     ),
     ("Ilh", "yes/no", "A keyboard instrument has a left-hand staff."),
     ("Irh", "yes/no", "A keyboard instrument has a right-hand staff."),
+    category="instrumentation",
     as_written=True,
 )
 def instrumentation(a: Analysis) -> Any:

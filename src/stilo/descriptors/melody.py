@@ -6,28 +6,28 @@ import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.analysis.key import TONIC
-from stilo.analysis.sequences import run_starts
-from stilo.descriptors.declaration import each, measure, pairs
+from stilo.descriptors.declaration import each, feature, pairs
 from stilo.descriptors.statistics import entropy, mean, pair_shares, ratio, shares
 from stilo.descriptors.vocabulary import CHANGES, CONTOURS, DEGREES, MOVES, change_class, contour_class, move_class
+from stilo.sequences import run_starts
 
 
-@measure(
-    "melody",
+@feature(
     *each("voices_{}", "Share of the moves, in all voices, that {}.", MOVES),
     *each("melody_{}", "Share of the top line's moves that {}.", MOVES),
     *each("bass_{}", "Share of the bass line's moves that {}.", MOVES),
+    category="melody",
 )
 def intervals(a: Analysis) -> Any:
     moves = a.voices.arrival[a.voices.before >= 0], a.melody.intervals, a.bass.intervals
     return [shares(move_class(line), len(MOVES)) for line in moves]
 
 
-@measure(
-    "melody",
+@feature(
     *each("voices_{}", "Share of the three-note figures, in all voices, made of {}.", pairs(CONTOURS)),
     *each("melody_{}", "Share of the top line's three-note figures made of {}.", pairs(CONTOURS)),
     *each("bass_{}", "Share of the bass line's three-note figures made of {}.", pairs(CONTOURS)),
+    category="melody",
 )
 def figures(a: Analysis) -> Any:
     voices = a.voices
@@ -36,8 +36,7 @@ def figures(a: Analysis) -> Any:
     return joined, *(pair_shares(contour_class(line.intervals), 7) for line in (a.melody, a.bass))
 
 
-@measure(
-    "melody",
+@feature(
     *each(
         "melody_{}",
         "Share of the top line's moves that are {}.",
@@ -47,19 +46,20 @@ def figures(a: Analysis) -> Any:
             for change, length in CHANGES
         ],
     ),
+    category="melody",
 )
 def moves_in_rhythm(a: Analysis) -> Any:
     tune = a.melody
     return [shares(contour_class(tune.intervals) * 5 + change_class(tune.spacing[1:] / tune.spacing[:-1]), 35)]
 
 
-@measure(
-    "melody",
+@feature(
     *each(
         "step_{}",
         "Share of the steps, in all voices, that go {} of the key of the moment.",
         [(f"{way}_from_{degree}", f"{way} from the {words}") for way in ("down", "up") for degree, words in DEGREES],
     ),
+    category="melody",
 )
 def tendencies(a: Analysis) -> Any:
     move = a.voices.departure
@@ -68,8 +68,7 @@ def tendencies(a: Analysis) -> Any:
     return [shares(12 * (move[steps] > 0) + degree, 24)]
 
 
-@measure(
-    "melody",
+@feature(
     ("melody_variety", "bits", "How varied the top line's intervals are."),
     ("melody_turns", "share", "How often the top line changes direction."),
     ("melody_arc_notes", "notes", "How many notes the top line runs in one direction, on average."),
@@ -77,6 +76,7 @@ def tendencies(a: Analysis) -> Any:
     ("leaps_recovered", "share", "Share of the top line's leaps that are followed by a step back."),
     ("phrase_notes", "notes", "How many notes the top line has between points of rest."),
     ("phrase_regularity", "share", "Share of the phrases that last as long as the one before."),
+    category="melody",
 )
 def shape(a: Analysis) -> Any:
     moves = a.melody.intervals
@@ -104,8 +104,7 @@ _PLACES = [
 ]
 
 
-@measure(
-    "voices",
+@feature(
     *each("{}_voice_activity", "Share of the notes that belong to {}.", _PLACES),
     *each("{}_voice_steps", "Share of the moves of {} that are steps.", _PLACES),
     *each("{}_voice_repeats", "Share of the moves of {} that repeat a note.", _PLACES),
@@ -114,6 +113,7 @@ _PLACES = [
     *each("{}_voice_entries", "Share of the notes of {} that come after a rest or a break in the line.", _PLACES),
     ("line_length", "notes", "How many notes a voice runs without a break, on average."),
     ("long_lines", "share", "Share of the notes that belong to an unbroken line of sixteen notes or more."),
+    category="voices",
 )
 def per_voice(a: Analysis) -> Any:
     slices, voices = a.slices, a.voices

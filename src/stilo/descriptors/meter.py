@@ -6,12 +6,12 @@ import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.analysis.meter import Places
-from stilo.analysis.sequences import run_starts
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.progressions import ROOT_MOVES, root_moves
 from stilo.descriptors.statistics import mean, shares
 from stilo.descriptors.vocabulary import CONTOURS, contour_class
 from stilo.piece import Array
+from stilo.sequences import run_starts
 
 
 def _places(a: Analysis) -> Places:
@@ -50,8 +50,7 @@ def _strength(places: Places) -> Array:
     return np.where(places.level == 1, 0, kind)
 
 
-@measure(
-    "meter",
+@feature(
     *each(
         "time_in_{}",
         "Share of the piece that is in {}.",
@@ -70,7 +69,7 @@ def _strength(places: Places) -> Array:
         for event, words in _EVENTS
         for entry in each(f"{event}_at_{{}}", f"Share of {words} that fall {{}}.", _STRENGTHS)
     ),
-    needs_meter=True,
+    category="meter", needs_meter=True,
 )  # fmt: skip
 def meter(a: Analysis) -> Any:
     places, slices, tune = _places(a), a.slices, a.melody
@@ -157,7 +156,7 @@ def _bar_profile(a: Analysis, places: Places, parts: int, chosen: Array) -> Any:
     return values
 
 
-@measure("meter", *_bar_entries("triple", 3, "beat"), needs_meter=True)
+@feature(*_bar_entries("triple", 3, "beat"), category="meter", needs_meter=True)
 def triple_bar(a: Analysis) -> Any:
     """Each beat of compound time counts as a bar of three: by ear, 6/8 and a quick 3/4 are the same."""
     places = _places(a)
@@ -166,13 +165,12 @@ def triple_bar(a: Analysis) -> Any:
     return _bar_profile(a, in_threes, 3, (places.beats == 3) | places.compound)
 
 
-@measure("meter", *_bar_entries("duple", 4, "quarter of the bar"), needs_meter=True)
+@feature(*_bar_entries("duple", 4, "quarter of the bar"), category="meter", needs_meter=True)
 def duple_bar(a: Analysis) -> Any:
     return _bar_profile(a, _places(a), 4, (_places(a).beats % 2 == 0) & ~_places(a).compound)
 
 
-@measure(
-    "outline",
+@feature(
     *each("outline_melody_{}", "From one strong beat to the next, how often the top line makes {}.", CONTOURS),
     *each("outline_bass_{}", "From one strong beat to the next, how often the bass makes {}.", CONTOURS),
     *each(
@@ -185,6 +183,7 @@ def duple_bar(a: Analysis) -> Any:
         "Share of the strong beats that carry the tonic or the dominant of the main key.",
     ),
     ("outline_dissonance", "share", "Share of the strong beats on which the top note is foreign to the chord."),
+    category="outline",
     needs_meter=True,
 )
 def outline(a: Analysis) -> Any:

@@ -7,11 +7,11 @@ import numpy as np
 from stilo.analysis import Analysis
 from stilo.analysis.harmony import NUMERALS, QUALITIES
 from stilo.analysis.key import TONIC
-from stilo.analysis.sequences import run_starts
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import entropy, mean, shares, spread
 from stilo.descriptors.vocabulary import DEGREES
 from stilo.piece import Array
+from stilo.sequences import run_starts
 
 ROOT_MOVES = [
     ("up_min2", "rises a semitone"), ("up_maj2", "rises a tone"), ("up_min3", "rises a minor third"),
@@ -28,8 +28,7 @@ def root_moves(roots: Array) -> Array:
     return shares(np.diff(roots[run_starts(roots)]) % 12 - 1, 11)
 
 
-@measure(
-    "harmony",
+@feature(
     *each(
         "chord_{}",
         "Share of the time in which the harmony is a chord of this kind: {}.",
@@ -47,6 +46,7 @@ def root_moves(roots: Array) -> Array:
     ("long_chords", "share", "Share of the time under chords that last sixteen attacks or more."),
     ("pedal_point", "share", "Share of the chord changes over a bass that stays put."),
     ("secondary_dominants", "share", "Share of the chords that are dominant sevenths of another degree."),
+    category="harmony",
 )  # fmt: skip
 def chords(a: Analysis) -> Any:
     found, slices = a.chords, a.slices
@@ -66,8 +66,7 @@ def chords(a: Analysis) -> Any:
     )
 
 
-@measure(
-    "harmony",
+@feature(
     *each("root_{}", "Share of the chord changes in which the root {}.", ROOT_MOVES),
     *each(
         "progression_{}",
@@ -77,6 +76,7 @@ def chords(a: Analysis) -> Any:
     ("progression_variety", "bits", "How varied the chord changes are."),
     ("falling_fifths", "share", "Share of the chord changes within a chain of three falling fifths."),
     ("chord_swings", "share", "Share of the chords that return to the one before last."),
+    category="harmony",
 )
 def progressions(a: Analysis) -> Any:
     found = a.chords
@@ -124,13 +124,13 @@ def cadences_at(a: Analysis, at: Array) -> Array:
     return np.select(list(tests.values()), list(tests), 7)
 
 
-@measure(
-    "cadence",
+@feature(
     *each("cadence_{}", "Share of the phrases that end with {}.", CADENCES),
     ("cadential_six_four", "share", "Share of the dominant chords that follow a tonic six-four."),
     ("under_third_cadence", "share", "Share of the top line's notes that begin the 7-6-8 close of the 1400s."),
     ("cadence_without_third", "share", "Share of the phrases that end on a bare fifth or octave."),
     ("phrase_ends_together", "share", "Share of the phrases at whose end all the voices come to rest."),
+    category="cadence",
 )
 def cadences(a: Analysis) -> Any:
     found, slices, ends, tune = a.chords, a.slices, a.phrase_ends, a.melody

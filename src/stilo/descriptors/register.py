@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import entropy, mean, section_means, shares, spread
 
 _LINES = [("all", "all the notes"), ("melody", "the top line"), ("bass", "the bass line")]
@@ -16,12 +16,12 @@ _BANDS = [
 ]  # fmt: skip
 
 
-@measure(
-    "register",
+@feature(
     *each("pitch_mean_{}", "The average pitch of {}; middle C is 60.", _LINES, "MIDI number"),
     *each("pitch_lowest_{}", "The lowest pitch of {}; middle C is 60.", _LINES, "MIDI number"),
     *each("pitch_highest_{}", "The highest pitch of {}; middle C is 60.", _LINES, "MIDI number"),
     *each("register_{}", "Share of the notes that lie {}.", _BANDS),
+    category="register",
     absolute_pitch=True,
 )
 def height(a: Analysis) -> Any:
@@ -30,8 +30,7 @@ def height(a: Analysis) -> Any:
     return summaries, shares(np.clip(a.score.midi // 6 - 5, 0, 9), 10)
 
 
-@measure(
-    "register",
+@feature(
     *each("range_{}", "The distance from the lowest to the highest of {}.", _LINES, "semitones"),
     *each("pitch_spread_{}", "How widely {} scatter around their average pitch.", _LINES, "semitones"),
     ("pitch_variety", "pitches", "How many different pitches the piece uses."),
@@ -42,6 +41,7 @@ def height(a: Analysis) -> Any:
     ("span_spread", "semitones", "How much the distance from the bass to the top line varies."),
     ("register_drift", "semitones", "How much the average pitch moves from one section to another."),
     ("climax_position", "share", "How far through the piece the top line first reaches its highest note."),
+    category="register",
 )
 def width(a: Analysis) -> Any:
     midi, slices = a.score.midi, a.slices

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.analysis.sequences import fingerprints, true_runs
-from stilo.descriptors.declaration import each, measure, pairs
+from stilo.descriptors.declaration import each, feature, pairs
 from stilo.descriptors.statistics import entropy, mean, pair_shares, section_means, shares, spread
 from stilo.descriptors.vocabulary import CHANGES, PROPORTIONS, change_class, proportion_class
 from stilo.piece import Array
+from stilo.sequences import ngram_hashes, true_runs
 
 _LINES = [("surface", "all voices together"), ("melody", "the top line"), ("bass", "the bass line")]
 _LENGTHS = [
@@ -27,8 +27,7 @@ def _length_class(lengths: Array, usual: float) -> Array:
     return np.clip(np.rint(np.log2(lengths / usual) + 1e-6).astype(int) + 2, 0, 6)
 
 
-@measure(
-    "rhythm patterns",
+@feature(
     *(
         entry
         for line, words in _LINES
@@ -47,6 +46,7 @@ def _length_class(lengths: Array, usual: float) -> Array:
         )
     ),
     *each("held_{}", "Share of all notes that are held for {} the usual time between attacks.", _LENGTHS),
+    category="rhythm patterns",
 )
 def proportions(a: Analysis) -> Any:
     values = []
@@ -57,8 +57,7 @@ def proportions(a: Analysis) -> Any:
     return *values, shares(_length_class(np.maximum(a.score.duration, 1), a.slices.pace), 7)
 
 
-@measure(
-    "rhythm patterns",
+@feature(
     *each("{}_unevenness", "How much one note's length differs from the next in {} (the nPVI).", _LINES, "0 to 200"),
     *each("{}_length_variety", "How much the lengths of notes vary in {}.", _LINES, "octaves of time"),
     *each("{}_rhythm_variety", "How many different rhythms of five notes there are in {}.", _LINES, "bits"),
@@ -67,6 +66,7 @@ def proportions(a: Analysis) -> Any:
     ("pace_contrast", "octaves of time", "How much the pace of the attacks changes from one section to another."),
     ("pace_growth", "octaves of time", "How much faster the attacks come in the second half than in the first."),
     ("melody_against_bass", "octaves of time", "How much faster the top line moves than the bass."),
+    category="rhythm patterns",
 )
 def flow(a: Analysis) -> Any:
     rows = []
@@ -78,7 +78,7 @@ def flow(a: Analysis) -> Any:
             (
                 200 * mean(np.abs(np.diff(spacing)) / (spacing[1:] + spacing[:-1])),
                 spread(np.log2(spacing)),
-                entropy(shares(np.unique(fingerprints(change, 4), return_inverse=True)[1], 1)),
+                entropy(shares(np.unique(ngram_hashes(change, 4), return_inverse=True)[1], 1)),
                 runs[runs >= 15].sum() / len(spacing),
                 runs.max(initial=0) / len(spacing),
             )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import mean
 from stilo.instruments import INSTRUMENTS
 
@@ -33,8 +33,7 @@ _TELLING = {
 }
 
 
-@measure(
-    "scoring",
+@feature(
     *each("scored_for_{}", "Share of the notes that are given to {}.", [(k, v[0]) for k, v in _GROUPS.items()]),
     *each("has_{}", "The piece calls for {}.", [(k, v[0]) for k, v in _TELLING.items()], unit="yes/no"),
     ("accompanied_solo", "yes/no", "One or two named voices or instruments play over a keyboard or guitar."),
@@ -42,6 +41,7 @@ _TELLING = {
     ("instruments", "instruments", "How many different instruments are named, not counting voices and keyboards."),
     ("unison_doubling", "share", "Share of the notes that double another part at the unison."),
     ("drum_strokes", "share", "Share of all strokes that fall on unpitched percussion."),
+    category="scoring",
     as_written=True,
 )
 def scoring(a: Analysis) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import mean, shares
 from stilo.descriptors.vocabulary import INTERVAL_CLASSES, INTERVALS
 
@@ -48,11 +48,11 @@ def _kind_of_every_set() -> Any:
 _KIND_OF_SET = _kind_of_every_set()
 
 
-@measure(
-    "sonority",
+@feature(
     *each("sounding_{}", "Share of the time in which the notes form {}.", [(k, v[0]) for k, v in _KINDS.items()]),
     ("pitch_classes_at_once", "pitch classes", "How many different notes sound at once, octaves aside."),
     ("sonority_variety", "share", "How many different kinds of chord occur, out of all those named here."),
+    category="sonority",
 )
 def kinds(a: Analysis) -> Any:
     sets, weight = a.slices.pitch_class_set, a.slices.weight
@@ -60,8 +60,7 @@ def kinds(a: Analysis) -> Any:
     return found, mean(np.bitwise_count(sets).astype(float), weight), mean(found > 0.005)
 
 
-@measure(
-    "sonority",
+@feature(
     *each("above_bass_{}", "Share of the upper notes that stand {} above the bass, octaves aside.", INTERVAL_CLASSES),
     *each(
         "outer_voices_{}", "Share of the time in which the outer voices are {} apart, octaves aside.", INTERVAL_CLASSES
@@ -69,6 +68,7 @@ def kinds(a: Analysis) -> Any:
     *each("top_gap_{}", "Share of the time in which the two highest notes are {} apart.", INTERVALS[1:]),
     *each("bottom_gap_{}", "Share of the time in which the two lowest notes are {} apart.", INTERVALS[1:]),
     *each("struck_gap_{}", "Share of the neighbouring notes in a struck chord that are {} apart.", INTERVALS[1:]),
+    category="sonority",
 )
 def vertical_intervals(a: Analysis) -> Any:
     slices = a.slices

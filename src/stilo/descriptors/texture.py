@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.analysis.sequences import moving_mean, true_runs
-from stilo.analysis.slices import Slices
-from stilo.descriptors.declaration import each, measure, pairs
+from stilo.descriptors.declaration import each, feature, pairs
 from stilo.descriptors.statistics import mean, pair_shares, ratio, section_means, shares, spread
 from stilo.piece import Array
+from stilo.sequences import moving_mean, true_runs
+from stilo.slices import Slices
 
 _COUNTS = list(enumerate(("one", "two", "three", "four", "five", "six", "seven or more"), 1))
 _ATTACKS = [
@@ -19,8 +19,7 @@ _ATTACKS = [
 ]  # fmt: skip
 
 
-@measure(
-    "texture",
+@feature(
     *each("sounding_notes_{}", "Share of the time in which this many notes sound: {}.", _COUNTS),
     *each("struck_notes_{}", "Share of the attacks that strike this many notes: {}.", _COUNTS),
     ("thickness", "notes", "How many notes sound at once, on average."),
@@ -39,6 +38,7 @@ _ATTACKS = [
     ("beyond_two_hands", "share", "Share of the attacks after which two hands could not hold what sounds."),
     ("full_stops", "stops", "How often all voices halt together for long, as between sections."),
     ("general_rests", "share", "Share of the attacks that are followed by silence in all voices."),
+    category="texture",
 )
 def density(a: Analysis) -> Any:
     slices, score = a.slices, a.score
@@ -65,10 +65,10 @@ def density(a: Analysis) -> Any:
     )
 
 
-@measure(
-    "texture",
+@feature(
     *each("attack_{}", "Share of the attacks that are made by {}.", _ATTACKS),
     *each("attacks_{}", "Share of the pairs of attacks that are made by {}.", pairs(_ATTACKS)),
+    category="texture",
 )
 def attacks(a: Analysis) -> Any:
     slices, midi = a.slices, a.score.midi
@@ -88,8 +88,7 @@ def _in_runs(flags: Array, shortest: int) -> float:
     return ratio((stops - starts)[stops - starts >= shortest].sum(), len(flags))
 
 
-@measure(
-    "figuration",
+@feature(
     *each(
         "figure_{}",
         "Share of the notes that belong to {}.",
@@ -112,6 +111,7 @@ def _in_runs(flags: Array, shortest: int) -> float:
         "Share of the deep bass notes that come {} attacks after the last.",
         enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight or more"), 1),
     ),
+    category="figuration",
 )  # fmt: skip
 def figuration(a: Analysis) -> Any:
     slices, midi = a.slices, a.score.midi

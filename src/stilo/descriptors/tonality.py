@@ -7,10 +7,10 @@ import numpy as np
 from stilo.analysis import Analysis
 from stilo.analysis.key import MINOR, SIGNATURE, TONIC, heard
 from stilo.analysis.modes import MODES
-from stilo.analysis.sequences import run_starts, running_total
-from stilo.descriptors.declaration import each, measure
+from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import entropy, mean, shares
 from stilo.descriptors.vocabulary import DEGREES
+from stilo.sequences import run_starts, running_total
 
 _SCALES = np.array([np.roll(np.isin(np.arange(12), MODES["ionian"]), tonic) for tonic in range(12)], dtype=float).T
 _COLOURS = [
@@ -22,8 +22,7 @@ _WAVES = np.exp(2j * np.pi * np.outer(np.arange(12), np.arange(1, 7)) / 12)
 _SPANS = [("figure", 4), ("phrase", 16), ("section", 64)]
 
 
-@measure(
-    "tonality",
+@feature(
     ("minor_key", "yes/no", "The main key is minor."),
     ("minor_time", "share", "Share of the time spent in minor keys."),
     *each("degree_{}", "Share of the notes that are the {} of the key of the moment.", DEGREES),
@@ -44,6 +43,7 @@ _SPANS = [("figure", 4), ("phrase", 16), ("section", 64)]
             f"{span}_colour_{{}}", f"How far the notes of a {span} gather around {{}}.", _COLOURS, "0 to 1"
         )
     ),
+    category="tonality",
 )
 def scale(a: Analysis) -> Any:
     slices, tonic = a.slices, TONIC[a.local_keys]
@@ -64,8 +64,7 @@ def scale(a: Analysis) -> Any:
     )
 
 
-@measure(
-    "tonality",
+@feature(
     *each("mode_{}", "Heard from its last bass note, the piece is in the {} mode.", [(m, m) for m in MODES], "yes/no"),
     ("mode_plagal", "yes/no", "The top line lies around the final, as in a plagal mode, rather than above it."),
     *each("from_final_{}", "Share of the notes that are the {}, counting from the final.", DEGREES),
@@ -74,6 +73,7 @@ def scale(a: Analysis) -> Any:
         "fifths",
         "How far to the sharp side the final lies within the piece's scale: 2 for Dorian.",
     ),
+    category="tonality",
 )
 def church_mode(a: Analysis) -> Any:
     relative = shares((a.score.midi - a.mode.final) % 12, 12)
@@ -88,8 +88,7 @@ _RELATIONS = [
 ]  # fmt: skip
 
 
-@measure(
-    "modulation",
+@feature(
     *each("time_in_{}_key", "Share of the time spent in {}.", _RELATIONS),
     ("keys_visited", "keys", "How many different keys the piece passes through."),
     ("modulation_rate", "per 100 attacks", "How often the key changes."),
@@ -103,6 +102,7 @@ _RELATIONS = [
             for n, words in enumerate(("first", "second", "middle", "fourth", "last"), 1)
         ],
     ),
+    category="modulation",
 )
 def modulation(a: Analysis) -> Any:
     keys, home = a.local_keys, a.key_number

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from stilo.corpus.batch import Batch
-from stilo.corpus.dataset import Dataset
-from stilo.corpus.sheets import tidy
-from stilo.descriptors.windows import Windowing
+from stilo.batch import Batch
+from stilo.corpus.dataset import Dataset, WindowDataset
+from stilo.descriptors import SETS
 from stilo.errors import UsageError
 from stilo.experiments.evaluation import labels_of
 from stilo.learning.learners import make_learner
 from stilo.learning.splits import Split
-from stilo.learning.training import lesson_of
+from stilo.learning.training import training_set_of
 from stilo.piece import Array
 from stilo.rows import Row
+from stilo.tables.sheets import tidy
 
 RULES = ("naive-bayes", "least-distance")
 PROTOCOLS = ("random", "blocks", "rendition")
@@ -61,7 +61,7 @@ def _renditions(dataset: Dataset, labels: Array) -> Array:
     return rendition
 
 
-def _splits(dataset: Dataset, labels: Array, rendition: Array, seed: int) -> dict[str, list[Split]]:
+def _splits(dataset: WindowDataset, labels: Array, rendition: Array, seed: int) -> dict[str, list[Split]]:
     """Each style is split once for all subsets, so that they differ only in which styles they hold."""
     random = np.random.default_rng(seed)
     drawn = [
@@ -86,8 +86,8 @@ def _splits(dataset: Dataset, labels: Array, rendition: Array, seed: int) -> dic
 
 
 def _test(dataset: Dataset, labels: Array, learner: str, seed: int, split: Split) -> Array:
-    lesson = lesson_of(dataset.take(split.train), [labels[split.train]])
-    return make_learner(learner, seed).answers(lesson, dataset.table[split.test])
+    examples = training_set_of(dataset.take(split.train), [labels[split.train]])
+    return make_learner(learner, seed).answers(examples, dataset.table[split.test])
 
 
 def _subset(
@@ -147,9 +147,9 @@ def _beyond(sets: dict[str, Dataset], target: str, seed: int, batch: Batch) -> l
     return rows
 
 
-def reproduce(by_clock: Dataset, by_phrase: Dataset, target: str, seed: int, batch: Batch) -> dict[str, Any]:
+def reproduce(by_clock: WindowDataset, by_phrase: Dataset, target: str, seed: int, batch: Batch) -> dict[str, Any]:
     """Both datasets have the rich features, of which the study's 11 are the first."""
-    dataset = by_clock.with_features(Windowing().names)
+    dataset = by_clock.with_features(tuple(SETS["buzzanca"]))
     labels = labels_of(dataset, target)
     styles = list(dict.fromkeys(labels.tolist()))
     if len(styles) > _MOST_STYLES:

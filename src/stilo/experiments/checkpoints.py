@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from stilo.corpus.batch import Batch
-from stilo.corpus.cache import code_version
+from stilo.batch import Batch
+from stilo.files import replacing
 from stilo.rows import plain
-from stilo.saving import replacing
+from stilo.versions import code_version
 
 _SUFFIX = ".step.json"
 
@@ -36,7 +36,9 @@ class Checkpoints:
         self, batch: Batch, work: Callable[[Any], Any], steps: Sequence[Any], identity: bytes, doing: str
     ) -> list[Any]:
         """The results as JSON holds them. `identity` covers all that they depend on but the code."""
-        run = hashlib.sha256(code_version("learning/**/*.py", "experiments/*.py") + identity).hexdigest()[:16]
+        run = hashlib.sha256(code_version("model/*", "learning/**/*", "experiments/*").encode() + identity).hexdigest()[
+            :16
+        ]
         files = [self.folder / f"{run}-{number}{_SUFFIX}" for number in range(len(steps))]
         pending = {file: step for file, step in zip(files, steps, strict=True) if not file.exists()}
         for file, result in zip(pending, batch.map(work, list(pending.values()), doing), strict=True):

@@ -7,31 +7,37 @@ from typing import Any
 
 import numpy as np
 
-from stilo.corpus.batch import Batch
-from stilo.corpus.dataset import Dataset
-from stilo.corpus.sheets import tidy
+from stilo.batch import Batch
+from stilo.corpus.dataset import BLOCK, Dataset, WindowDataset, lone
 from stilo.errors import UsageError, first_few
-from stilo.experiments.protocol import BLOCK, Protocol
+from stilo.experiments.protocol import Protocol
 from stilo.experiments.results import Evaluation
 from stilo.learning import splits
 from stilo.learning.learner import Learner
-from stilo.learning.lesson import OTHER
-from stilo.learning.model import Model
 from stilo.learning.splits import Split
-from stilo.learning.training import lesson_of
+from stilo.learning.training import training_set_of
+from stilo.model import Model
+from stilo.model.predictor import OTHER
 from stilo.piece import Array
+from stilo.tables.sheets import tidy
 
 
 def _answers(
     dataset: Dataset, labels: Array, groups: Array, learner: Learner, split: Split
 ) -> tuple[Array, Array, str]:
     """The fold's answers; each row's again, pooled over its file; and the learner as it was set for them."""
-    lesson = lesson_of(dataset.take(split.train), [labels[split.train]], groups[split.train])
-    settled = learner.settled(lesson)
-    scores = settled.learn(lesson).scores(dataset.table[split.test])
-    file = np.unique(dataset.column("path")[split.test], return_inverse=True)[1]
+    examples = training_set_of(dataset.take(split.train), [labels[split.train]], groups[split.train])
+    settled = learner.settled(examples)
+    scores = settled.learn(examples).scores(dataset.table[split.test])
+    file = np.unique(dataset.piece[split.test], return_inverse=True)[1]
     np.add.at(pooled := np.zeros_like(scores), file, scores)
-    return lesson.classes[0][scores.argmax(axis=1)], lesson.classes[0][pooled.argmax(axis=1)[file]], repr(settled)
+    return examples.classes[0][scores.argmax(axis=1)], examples.classes[0][pooled.argmax(axis=1)[file]], repr(settled)
+
+
+def _pooled(dataset: Dataset, rows: Array, right: Array) -> dict[str, Any]:
+    """Where a piece has many rows, the accuracy by piece, from whether each of these rows' pieces is right."""
+    verdicts = np.bincount(dataset.piece[rows], right) / np.bincount(dataset.piece[rows])
+    return {"rows": dataset.unit, "pooled_accuracy": verdicts.mean()} if isinstance(dataset, WindowDataset) else {}
 
 
 def labels_of(dataset: Dataset, target: str) -> Array:
@@ -61,16 +67,11 @@ def cross_validate(dataset: Dataset, target: str, learner: Learner, protocol: Pr
         "settings": dict(Counter(settings).most_common()),
         "features": len(dataset.names),
     }
-    if dataset.spans is not None:
-        file = np.unique(dataset.column("path")[piece], return_inverse=True)[1]
-        verdicts = np.bincount(file, np.concatenate(pooled) == labels[piece]) / np.bincount(file)
-        details |= {"rows": "windows", "pooled_accuracy": verdicts.mean()}
-        single = splits.lone(labels, splits.groups(dataset, protocol.column(dataset)))
-        if protocol.column(dataset) != BLOCK and single.any():
-            remarks.append(
-                "Tested on other recordings, or other blocks, of their only recording or work: "
-                f"{', '.join(np.unique(labels[single]))}."
-            )
+    details |= _pooled(dataset, piece, np.concatenate(pooled) == labels[piece])
+    cut = lone(labels, splits.groups(dataset, protocol.column(dataset))) & ~lone(labels, groups)
+    if protocol.column(dataset) != BLOCK and cut.any():
+        listed = ", ".join(np.unique(labels[cut]))
+        remarks.append(f"Tested on other recordings, or other blocks, of their only recording or work: {listed}.")
     return Evaluation(
         target,
         protocol.describe(dataset, len(made) // protocol.repeats),
@@ -107,9 +108,8 @@ def assess(dataset: Dataset, target: str, model: Model) -> Evaluation:
     results = model.judge(dataset.table, dataset.column("path").tolist())
     predicted = np.array([result[own].label for result in results])
     known = np.isin(truth, [label for label in listed.values() if label != OTHER])
-    rows = "pieces" if dataset.spans is None else "windows"
-    seen = int(model.memory.recognises(dataset.table).sum())
-    remarks = [f"The model was trained on {seen} of these {rows}, so the figures flatter it."] * bool(seen)
+    seen = int(model.exemplars.recognises(dataset.table).sum())
+    remarks = [f"The model was trained on {seen} of these {dataset.unit}, so the figures flatter it."] * bool(seen)
     if unknown := [label for label in np.unique(dataset.column(target)).tolist() if tidy(label) not in listed]:
         remarks.append(_not_listed(unknown, listed))
     details: dict[str, Any] = {
@@ -118,11 +118,10 @@ def assess(dataset: Dataset, target: str, model: Model) -> Evaluation:
         "unfamiliar": np.mean([result.unfamiliar for result in results]),
         "seen_in_training": seen,
     }
-    if dataset.spans is not None:
-        files = [dataset.column("path") == path for path in np.unique(dataset.column("path"))]
-        verdicts = [model.pool(dataset.table[file], "")[own].label == truth[file][0] for file in files]
-        details |= {"rows": "windows", "pooled_accuracy": np.mean(verdicts)}
-    pieces = np.arange(len(dataset))
+    pieces, piece = np.arange(len(dataset)), dataset.piece
+    if (count := piece.max() + 1) < len(dataset):
+        results_by_piece = model.judge([dataset.table[piece == number] for number in range(count)], [""] * count)
+        details |= _pooled(dataset, pieces, np.array([r[own].label for r in results_by_piece])[piece] == truth)
     return Evaluation(
         target,
         "a test of a trained model",

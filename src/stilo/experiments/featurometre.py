@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from fnmatch import fnmatchcase
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from stilo.corpus.batch import Batch
+from stilo.batch import Batch
 from stilo.corpus.dataset import Dataset
-from stilo.descriptors import CATALOGUE
+from stilo.descriptors import catalogue
+from stilo.descriptors.selection import select
 from stilo.errors import UsageError, no_such
 from stilo.experiments.comparison import corrected_difference
 from stilo.experiments.evaluation import labels_of
@@ -18,7 +18,7 @@ from stilo.experiments.protocol import Protocol
 from stilo.experiments.ranking import rank
 from stilo.learning.learner import Learner
 from stilo.learning.splits import Split
-from stilo.learning.training import lesson_of
+from stilo.learning.training import training_set_of
 from stilo.piece import Array
 from stilo.rows import Row
 
@@ -29,10 +29,11 @@ Subsets = dict[str, Sequence[str] | int]
 
 
 def by_category(names: Sequence[str]) -> Subsets:
-    """A column that is not one of Stilo's features is a category of its own."""
+    """A column that is no declared feature is a category of its own."""
     found: dict[str, list[str]] = {}
+    known = catalogue()
     for name in names:
-        found.setdefault(CATALOGUE[name].category if name in CATALOGUE else name, []).append(name)
+        found.setdefault(known[name].category if name in known else name, []).append(name)
     return dict(found)
 
 
@@ -44,16 +45,7 @@ def choose_subsets(
         raise UsageError(no_such("kind of subset", by, ("category", "feature")))
     categories = by_category(names)
     subsets: Subsets = {f"lowest {count}": count for count in lowest}
-    for subset, patterns in named.items():
-        members: dict[str, None] = {}
-        for pattern in patterns:
-            matches = [name for name in names if name == pattern or fnmatchcase(name, pattern)] or categories.get(
-                pattern
-            )
-            if not isinstance(matches, list):
-                raise UsageError(no_such("feature or category", pattern, [*names, *categories]))
-            members |= dict.fromkeys(matches)
-        subsets[subset] = list(members)
+    subsets |= {subset: select(members, among=names) for subset, members in named.items()}
     if by or not subsets:
         subsets = ({name: [name] for name in names} if by == "feature" else categories) | subsets
     for subset, left_out in subsets.items():
@@ -86,13 +78,13 @@ def run_fold(
     for subset in [(), *subsets.values()]:
         absent = set(ranked[-subset:] if isinstance(subset, int) else subset)
         kept = [name for name in dataset.names if name not in absent]
-        lesson = lesson_of(train.with_features(kept), [labels[split.train]], groups[split.train])
+        examples = training_set_of(train.with_features(kept), [labels[split.train]], groups[split.train])
         table = test.with_features(kept).table
         times = []
         # Where the time saved is asked for, the best of three runs stands, since the first also loads code.
         for _ in range(3 if ranked and (isinstance(subset, int) or not absent) else 1):
             start = time.process_time()
-            answers = learner.answers(lesson, table)
+            answers = learner.answers(examples, table)
             times.append(time.process_time() - start)
         right.append(int((answers == labels[split.test]).sum()))
         seconds.append(min(times))

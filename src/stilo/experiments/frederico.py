@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from stilo.corpus.batch import Batch
+from stilo.batch import Batch
 from stilo.corpus.dataset import Dataset
-from stilo.corpus.sheets import tidy
 from stilo.errors import UsageError
 from stilo.experiments import comparison, featurometre, ranking
 from stilo.experiments.checkpoints import Checkpoints
@@ -18,13 +17,13 @@ from stilo.experiments.evaluation import cross_validate, labels_of
 from stilo.experiments.protocol import UNGROUPED, Protocol
 from stilo.experiments.results import Evaluation
 from stilo.learning import splits
-from stilo.learning.classic.two_stage import PERIODS
-from stilo.learning.learners import make_learner
+from stilo.learning.learners import PERIODS, make_learner
 from stilo.learning.splits import Split
-from stilo.learning.training import lesson_of
+from stilo.learning.training import training_set_of
 from stilo.learning.tuning import Tuned
 from stilo.piece import Array
 from stilo.rows import Row
+from stilo.tables.sheets import tidy
 
 PROTOCOLS = ("ungrouped", "grouped")
 FOLDS = 10
@@ -96,17 +95,17 @@ def _run(
     dataset: Dataset, labels: Array, groups: dict[str, Array], effort: Effort, seed: int, fold: Fold
 ) -> dict[str, Any]:
     (train, test), group = fold.split, groups[fold.protocol]
-    lesson = lesson_of(dataset.take(train), [labels[train]], group[train])
+    examples = training_set_of(dataset.take(train), [labels[train]], group[train])
     learners = {name: make_learner(settings, seed) for name, settings in FIXED.items()}
     trials = {}
     for name in SEARCHED:
         tuned = Tuned(make_learner(name, seed), "grid", effort.inner_folds, effort.inner_repeats, seed)
-        trials[name] = tuned.trials(lesson)
+        trials[name] = tuned.trials(examples)
         learners[name] = tuned.best(trials[name])
     measured = MEASURED if fold.repeat < effort.featurometre_repeats else ()
     subsets = _subsets(dataset.names)
     return {
-        "answers": {name: learner.answers(lesson, dataset.table[test]) for name, learner in learners.items()},
+        "answers": {name: learner.answers(examples, dataset.table[test]) for name, learner in learners.items()},
         "trials": {name: list(map(asdict, tried)) for name, tried in trials.items()},
         "outcomes": {
             name: featurometre.run_fold(dataset, labels, group, make_learner(name), subsets, fold.split)
@@ -176,10 +175,10 @@ def _reweighted(result: Evaluation, genres: Array) -> float:
 def _description(dataset: Dataset, labels: Array, works: Array, seed: int) -> dict[str, Any]:
     """What needs no split: from the first draw."""
     rows = draw(labels, seed)
-    lesson = lesson_of(dataset.take(rows), [labels[rows]], np.arange(len(rows)))
-    trees: dict[str, Any] = {name: make_learner(FIXED[name], seed).learn(lesson) for name in ("c45", "c45-small")}
-    network: Any = make_learner("bayes-net:parents=2", seed).learn(lesson)
-    correlations = ranking.correlations(lesson.table)
+    examples = training_set_of(dataset.take(rows), [labels[rows]], np.arange(len(rows)))
+    trees: dict[str, Any] = {name: make_learner(FIXED[name], seed).learn(examples) for name in ("c45", "c45-small")}
+    network: Any = make_learner("bayes-net:parents=2", seed).learn(examples)
+    correlations = ranking.correlations(examples.table)
     return {
         "counts": {
             label: {
@@ -189,7 +188,7 @@ def _description(dataset: Dataset, labels: Array, works: Array, seed: int) -> di
             }
             for label in np.unique(labels).tolist()
         },
-        "ranking": ranking.rank(lesson.table, labels[rows], dataset.names),
+        "ranking": ranking.rank(examples.table, labels[rows], dataset.names),
         "correlations": correlations.round(3),
         "correlated": ranking.correlated(correlations, dataset.names, 0.95),
         "network": {"parents": network.parents, "bins": [len(cuts) + 1 for cuts in network.cuts]},
@@ -198,7 +197,7 @@ def _description(dataset: Dataset, labels: Array, works: Array, seed: int) -> di
                 "nodes": len(tree.feature),
                 "leaves": (tree.feature < 0).sum(),
                 "arrays": vars(tree),
-                "lines": list(tree.lines(dataset.names, lesson.classes[0])),
+                "lines": list(tree.lines(dataset.names, examples.classes[0])),
             }
             for name, tree in trees.items()
         },

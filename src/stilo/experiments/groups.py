@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from stilo.corpus.tables import is_table, read_table
 from stilo.errors import UsageError
-from stilo.learning.classic.two_stage import PERIODS
+from stilo.learning.learners import PERIODS
+from stilo.tables import is_table, read_table
 
 Groups = str | Mapping[str, str]
 """Each label's group: a mapping, `periods` for the study's, a table of label and group, or `dance=waltz+mazurka`."""

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from stilo.corpus.dataset import Dataset
+from stilo.corpus.dataset import BLOCK, Dataset
 from stilo.errors import UsageError, no_such
 from stilo.learning import splits
 from stilo.learning.splits import Split
 from stilo.piece import Array
 
-UNGROUPED, BLOCK = "none", "block"
+UNGROUPED = "none"
 
 
 @dataclass(frozen=True)
@@ -26,23 +26,23 @@ class Protocol:
             raise UsageError("there must be at least 2 folds and 1 repeat")
 
     def column(self, dataset: Dataset) -> str | None:
-        """Windows are never ungrouped: at the least they stay with their block."""
-        windows = dataset.spans is not None
-        if self.group == UNGROUPED or (self.group == BLOCK and windows):
-            return BLOCK if windows else None
+        if self.group and self.group in (UNGROUPED, dataset.smallest_group):
+            return dataset.smallest_group
         if self.group is not None and not dataset.has(self.group):
             raise UsageError(no_such("column", self.group, dataset.columns))
-        return self.group or ("work" if dataset.has("work") or dataset.copies is not None or windows else None)
+        return self.group or (
+            "work" if dataset.has("work") or dataset.copies is not None or dataset.smallest_group else None
+        )
 
     def groups(self, dataset: Dataset, labels: Array) -> Array:
         column = self.column(dataset)
-        return splits.testable(dataset, labels, splits.groups(dataset, column), by_block=column == BLOCK)
+        return dataset.testable(labels, splits.groups(dataset, column), by_block=column == BLOCK)
 
     def splits(self, dataset: Dataset, labels: Array) -> list[Split]:
         groups = self.groups(dataset, labels)
         works = groups if self.column(dataset) in (None, BLOCK) else replace(self, group=None).groups(dataset, labels)
         runs = (splits.split(labels, groups, works, self.folds, self.seed + run) for run in range(self.repeats))
-        made = [splits.without_overlap(dataset, split) for run in runs for split in run]
+        made = [Split(dataset.apart(*split), split.test) for run in runs for split in run]
         if not all(len(split.train) for split in made):
             raise UsageError(
                 f"grouping by {self.column(dataset) or 'piece'} leaves nothing to train on. Copies of a piece are one "

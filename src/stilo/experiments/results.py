@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from stilo.corpus.dataset import LeftOut
-from stilo.corpus.sheets import tidy
+from stilo.display import Displayable
 from stilo.piece import Array
 from stilo.rows import Row
+from stilo.tables.sheets import tidy
 
 
 def calibration_error(confidence: Array, right: Array, bins: int = 10) -> float:
@@ -31,7 +31,7 @@ def _divide(part: Array, whole: Array) -> Array:
 
 
 @dataclass(frozen=True, repr=False)
-class Evaluation:
+class Evaluation(Displayable):
     """One entry for each time that a piece was tested: once per repeat."""
 
     target: str
@@ -141,9 +141,6 @@ class Evaluation:
                 "remarks": [*self.left_out.remarks(), *self.remarks],
             }
         )
-
-    def _repr_html_(self) -> str:
-        return import_module("stilo.pages.notebook").html(self)
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.target}: {self.accuracy:.1%}, baseline {self.baseline:.1%}; {self.protocol}>"

@@ -2,49 +2,20 @@
 
 import codecs
 import io
-import os
 import re
-import stat
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from stilo import limits
 from stilo.errors import ReadError
 from stilo.extensions import EXTENSIONS, FORMAT_NAMES
-from stilo.formats import limits
 from stilo.piece import Piece
 
 _XML_READERS = {
     "score-partwise": "musicxml", "score-timewise": "musicxml", "museScore": "musescore",
     "mei": "mei", "meiCorpus": "mei", "music": "mei",
 }  # fmt: skip
-
-
-def read(source: Any) -> Piece:
-    """Read a path, the bytes of a file, or a music21 or partitura score.
-
-    Raises `ReadError`, which names the file, the place and the cause.
-    """
-    if isinstance(source, Piece):
-        return source
-    if isinstance(source, str | os.PathLike):
-        return parse(load(source), os.fspath(source))
-    if isinstance(source, bytes | bytearray | memoryview):
-        return parse(bytes(source), "<bytes>")
-    return parse(_export(source), f"<{type(source).__name__}>")
-
-
-def load(path: str | os.PathLike[str], limit: int = limits.BYTES) -> bytes:
-    """The bytes of a file within the size limit."""
-    try:
-        status = Path(path).stat()
-        limits.check(status.st_size, limit, "bytes")
-        with Path(path).open("rb") as file:
-            data = file.read(-1 if stat.S_ISREG(status.st_mode) else limit + 1)  # A pipe does not tell its size.
-        limits.check(len(data), limit, "bytes")
-        return data
-    except (OSError, ValueError, ReadError) as error:
-        raise ReadError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def parse(data: bytes, name: str) -> Piece:
@@ -92,8 +63,10 @@ def _recognise(data: bytes) -> str | None:
     return "gabc" if re.search(chant, opening) else None
 
 
-def _export(score: Any) -> bytes:
-    """A music21 or partitura score as MusicXML, written by its own library."""
+def as_bytes(score: Any) -> bytes:
+    """Bytes as they are, or a music21 or partitura score as MusicXML, written by its own library."""
+    if isinstance(score, bytes | bytearray | memoryview):
+        return bytes(score)
     libraries = {kind.__module__.partition(".")[0] for kind in type(score).__mro__}
     if "music21" in libraries:
         return import_module("music21.musicxml.m21ToXml").GeneralObjectExporter(score).parse()

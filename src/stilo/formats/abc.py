@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import abc_books, abc_fields, abc_lyrics, instrument_names, limits
+from stilo.formats import abc_books, abc_fields, abc_lyrics, instrument_names
 from stilo.formats.abc_fields import ACCIDENTAL, FIELD, QUOTED
 from stilo.formats.draft import VELOCITIES, Exact, ExactDraft, whole_if_possible
 from stilo.formats.sounding import PERCUSSION_CLEF, TIE_IN, TIE_OUT

@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import limits
 
 _UTF8 = 0x800
 _FAULTS = (

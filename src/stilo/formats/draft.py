@@ -9,7 +9,8 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from stilo.formats import limits, lyrics, sounding
+from stilo import limits
+from stilo.formats import lyrics, sounding
 from stilo.instruments import in_family
 from stilo.piece import CATALOGUE_RECORDS, Meter, Part, Piece
 

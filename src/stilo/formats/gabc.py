@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import catalogue, limits
+from stilo.formats import catalogue
 from stilo.formats.draft import Draft
 from stilo.piece import Part, Piece
 from stilo.pitch import spelled

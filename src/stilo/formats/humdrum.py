@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import limits
 
 _PATHS = {"*^", "*v", "*x", "*+", "*-"}
 _STROPHE = re.compile(r"\*>?S/(?!fin$)(.+)")

@@ -6,8 +6,9 @@ from collections import Counter
 from fractions import Fraction
 from itertools import groupby, pairwise
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import catalogue, humdrum, instrument_names, kern_tokens, limits
+from stilo.formats import catalogue, humdrum, instrument_names, kern_tokens
 from stilo.formats.draft import VELOCITIES, Draft, common_resolution
 from stilo.formats.humdrum import Record, Spine, Track
 from stilo.formats.kern_tokens import Ratio

@@ -3,8 +3,9 @@
 import re
 from fractions import Fraction
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import instrument_names, limits, mei_definitions, mei_header, mei_markup, mei_pitches, part_names
+from stilo.formats import instrument_names, mei_definitions, mei_header, mei_markup, mei_pitches, part_names
 from stilo.formats.draft import Exact, ExactDraft
 from stilo.formats.mei_definitions import Setting, TimeSignature
 from stilo.formats.mei_layers import Layer, Staff, on

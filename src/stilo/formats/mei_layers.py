@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import prod
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import limits
 from stilo.formats.draft import Exact, ExactDraft, whole_if_possible
 from stilo.formats.mei_definitions import Setting, TimeSignature, decimal, integer, proportion, quarters, stated_length
 from stilo.formats.sounding import TIE_IN, TIE_OUT

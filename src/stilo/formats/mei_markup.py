@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from copy import deepcopy
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import limits
 from stilo.formats.xml_files import ID, Element
 
 _PREFERRED = ("lem", "corr", "reg", "expan", "add")

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import instrument_names, limits, midi_events, midi_lyrics, part_names
+from stilo.formats import instrument_names, midi_events, midi_lyrics, part_names
 from stilo.formats.draft import Draft, changes
 from stilo.formats.midi_channels import Channels, at
 from stilo.formats.midi_events import PROGRAM, MidiTrack

@@ -4,8 +4,8 @@ import struct
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import limits
 
 WHEEL, PROGRAM, BANK, DATA_ENTRY, SUSTAIN, RESET_CONTROLLERS, SYSEX = -1, -2, 0, 6, 64, 121, 0xF0
 _CONTROLLERS = frozenset((BANK, DATA_ENTRY, SUSTAIN, 98, 99, 100, 101, RESET_CONTROLLERS))

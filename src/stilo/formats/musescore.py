@@ -2,8 +2,9 @@
 
 import re
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import catalogue, instrument_names, limits
+from stilo.formats import catalogue, instrument_names
 from stilo.formats.draft import ExactDraft
 from stilo.formats.musescore_staves import Score, StaffReader, plain_text
 from stilo.formats.xml_files import Element

@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 
 from lxml.etree import strip_elements
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import limits
 from stilo.formats.draft import VELOCITIES, Exact, ExactDraft, whole_if_possible
 from stilo.formats.lyrics import hyphenated
 from stilo.formats.sounding import DRUM, TABLATURE, TIE_IN, TIE_OUT

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import zip_longest
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import catalogue, instrument_names, limits
+from stilo.formats import catalogue, instrument_names
 from stilo.formats.draft import Draft, common_resolution
 from stilo.formats.musicxml_parts import Measure, PartReader, number
 from stilo.formats.sounding import PERCUSSION_CLEF

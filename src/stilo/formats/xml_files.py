@@ -8,8 +8,9 @@ from typing import Any
 
 from lxml import etree
 
+from stilo import limits
 from stilo.errors import ReadError
-from stilo.formats import archives, limits
+from stilo.formats import archives
 from stilo.text import decode
 
 Element = etree._Element

@@ -1,4 +1,1 @@
-"""Learners, calibration, explanation and model files.
-
-Training uses scikit-learn's conventions. What it yields is plain arrays, so that classifying needs NumPy alone.
-"""
+"""What trains: the learners, augmentation, splits, calibration and tuning. It follows scikit-learn's conventions."""

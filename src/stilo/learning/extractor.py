@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from stilo import descriptors
-from stilo.corpus.batch import Batch
-from stilo.corpus.entries import collect
-from stilo.corpus.jobs import Features
+from stilo.batch import Batch
+from stilo.batch.jobs import Features
+from stilo.descriptors.extraction import Extractor
+from stilo.descriptors.selection import Selection, select
 from stilo.errors import ReadError, needs_extra
 from stilo.piece import Array
+from stilo.sources import collect
 
 with needs_extra("lab"):
     from sklearn.base import BaseEstimator, TransformerMixin
@@ -18,7 +19,7 @@ with needs_extra("lab"):
 class FeatureExtractor(TransformerMixin, BaseEstimator):
     """From paths or pieces to a row of features each. It learns nothing, so it is safe anywhere in a pipeline."""
 
-    def __init__(self, feature_set: str = "portable", jobs: int | None = None, cache: bool = True) -> None:
+    def __init__(self, feature_set: Selection = "portable", jobs: int | None = None, cache: bool = True) -> None:
         self.feature_set = feature_set
         self.jobs = jobs
         self.cache = cache
@@ -27,14 +28,14 @@ class FeatureExtractor(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Array:
-        results = list(Batch(self.jobs, self.cache).compute(collect(X), Features(descriptors.names(self.feature_set))))
+        results = list(Batch(self.jobs, self.cache).compute(collect(X), Features(Extractor(select(self.feature_set)))))
         for result in results:
             if result.error:
                 raise ReadError(result.error)
         return np.array([result.values[0] for result in results])
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
-        return np.array(descriptors.names(self.feature_set), dtype=object)
+        return np.array(select(self.feature_set), dtype=object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

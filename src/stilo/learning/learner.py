@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from stilo.errors import needs_extra
-from stilo.learning.classic.two_stage import Certain
-from stilo.learning.lesson import Lesson, Predictor, softmax
+from stilo.learning.training_set import TrainingSet
+from stilo.model.predictor import Certain, Predictor, softmax
 from stilo.piece import Array
 
 with needs_extra("lab"):
@@ -22,18 +22,18 @@ class Learner(ClassifierMixin, BaseEstimator):
     grid: ClassVar[dict[str, list[Any]]] = {}
     ranges: ClassVar[dict[str, list[Any]]] = {}
 
-    def _learn(self, lesson: Lesson) -> Predictor:
+    def _learn(self, examples: TrainingSet) -> Predictor:
         raise NotImplementedError
 
-    def learn(self, lesson: Lesson) -> Predictor:
-        return self._learn(lesson) if sum(map(len, lesson.classes)) > 1 else Certain()
+    def learn(self, examples: TrainingSet) -> Predictor:
+        return self._learn(examples) if sum(map(len, examples.classes)) > 1 else Certain()
 
-    def answers(self, lesson: Lesson, table: Array) -> Array:
-        """Learn the lesson, and label these rows."""
-        return lesson.classes[0][self.learn(lesson).scores(table).argmax(axis=1)]
+    def answers(self, examples: TrainingSet, table: Array) -> Array:
+        """Learn the examples, and label these rows."""
+        return examples.classes[0][self.learn(examples).scores(table).argmax(axis=1)]
 
-    def settled(self, lesson: Lesson) -> "Learner":
-        """The learner with whatever settings it would choose for this lesson."""
+    def settled(self, examples: TrainingSet) -> "Learner":
+        """The learner with whatever settings it would choose for this examples."""
         return self
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:
@@ -52,8 +52,10 @@ class Learner(ClassifierMixin, BaseEstimator):
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         names = getattr(self, "feature_names_in_", [f"x{column}" for column in range(X.shape[1])])
-        lesson = Lesson(X[:, None], codes[:, None], (self.classes_,), np.ones(len(X)), tuple(names), np.arange(len(X)))
-        self.predictor_ = self.learn(lesson)
+        examples = TrainingSet(
+            X[:, None], codes[:, None], (self.classes_,), np.ones(len(X)), tuple(names), np.arange(len(X))
+        )
+        self.predictor_ = self.learn(examples)
         return self
 
     def predict_proba(self, X: Any) -> Array:

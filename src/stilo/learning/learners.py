@@ -9,51 +9,64 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from stilo.corpus.sheets import tidy
 from stilo.errors import UsageError, no_such
 from stilo.learning.classic import bayes_network, svm
 from stilo.learning.classic.c45 import train_c45
+from stilo.learning.classic.forest import train_forest
 from stilo.learning.classic.gaussian import train_gaussians
-from stilo.learning.classic.trees import train_forest
-from stilo.learning.classic.two_stage import PERIODS, TwoStage
 from stilo.learning.ensemble import train_ensemble
+from stilo.learning.foreign import ForeignLearner
 from stilo.learning.learner import Learner
-from stilo.learning.lesson import Lesson, Predictor
+from stilo.learning.network import train_network
+from stilo.learning.training_set import TrainingSet
+from stilo.model.predictor import Predictor, TwoStage
+from stilo.model.svm import SCALINGS, Kernel
+from stilo.tables.sheets import tidy
 
 Choices = dict[str, list[Any]]
 
 _COSTS = [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0]
+_GENRES = {
+    "medieval": ("chant",),
+    "renaissance": ("motet", "contrafactum"),
+    "baroque": ("chorale", "fugue", "prelude", "concerto"),
+    "classical": ("symphony", "sonatina", "sonata"),
+    "romantic": ("etude", "scherzo", "mazurka", "waltz"),
+}
+PERIODS = {genre: period for period, genres in _GENRES.items() for genre in genres}
+"""The study gives each genre one period. A piece's own period may differ: a Chopin prelude is romantic."""
 
 
 class EnsembleLearner(Learner):
     """A kernel machine and `networks` small neural networks. The built-in model is one of these."""
 
     several_targets = True
+    train_network = staticmethod(train_network)
 
     def __init__(self, networks: int = 3, random_state: int = 0) -> None:
         self.networks = networks
         self.random_state = random_state
 
-    def _learn(self, lesson: Lesson) -> Predictor:
-        return train_ensemble(lesson, self.networks, self.random_state or 0)
+    def _learn(self, examples: TrainingSet) -> Predictor:
+        return train_ensemble(examples, self.networks, self.random_state or 0, self.train_network)
 
     def lightened(self) -> Learner:
-        return EnsembleLearner(1, self.random_state)
+        return type(self)(1, self.random_state)
 
 
 class PolynomialSVM(Learner):
     """A support vector machine for each pair of classes, with the kernel (x.z)^degree."""
 
-    grid: ClassVar[Choices] = {"scaling": list(svm.SCALINGS), "degree": [1, 2, 5, 8]}
-    ranges: ClassVar[Choices] = {"scaling": list(svm.SCALINGS), "degree": [1, 2, 3, 4, 5], "cost": _COSTS}
+    grid: ClassVar[Choices] = {"scaling": list(SCALINGS), "degree": [1, 2, 5, 8]}
+    ranges: ClassVar[Choices] = {"scaling": list(SCALINGS), "degree": [1, 2, 3, 4, 5], "cost": _COSTS}
 
     def __init__(self, degree: int = 2, scaling: str = "range", cost: float = 1.0) -> None:
         self.degree = degree
         self.scaling = scaling
         self.cost = cost
 
-    def _learn(self, lesson: Lesson) -> Predictor:
-        return svm.train_pairwise(lesson, svm.Kernel.fit(lesson.table, self.scaling, degree=self.degree), self.cost)
+    def _learn(self, examples: TrainingSet) -> Predictor:
+        return svm.train_pairwise(examples, Kernel.fit(examples.table, self.scaling, degree=self.degree), self.cost)
 
 
 class GaussianSVM(Learner):
@@ -71,8 +84,8 @@ class GaussianSVM(Learner):
         self.scaling = scaling
         self.cost = cost
 
-    def _learn(self, lesson: Lesson) -> Predictor:
-        return svm.train_pairwise(lesson, svm.Kernel.fit(lesson.table, self.scaling, sigma=self.sigma), self.cost)
+    def _learn(self, examples: TrainingSet) -> Predictor:
+        return svm.train_pairwise(examples, Kernel.fit(examples.table, self.scaling, sigma=self.sigma), self.cost)
 
 
 class MulticlassSVM(Learner):
@@ -86,9 +99,9 @@ class MulticlassSVM(Learner):
         self.cost = cost
         self.random_state = random_state
 
-    def _learn(self, lesson: Lesson) -> Predictor:
-        kernel = svm.Kernel.fit(lesson.table, self.scaling, degree=self.degree)
-        return svm.train_crammer_singer(lesson, kernel, self.cost, self.random_state)
+    def _learn(self, examples: TrainingSet) -> Predictor:
+        kernel = Kernel.fit(examples.table, self.scaling, degree=self.degree)
+        return svm.train_crammer_singer(examples, kernel, self.cost, self.random_state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -107,9 +120,9 @@ class BayesianNetwork(Learner):
         self.search = search
         self.random_state = random_state
 
-    def _learn(self, lesson: Lesson) -> Predictor:
+    def _learn(self, examples: TrainingSet) -> Predictor:
         return bayes_network.train_bayes_network(
-            lesson, parents=self.parents, search=self.search, seed=self.random_state
+            examples, parents=self.parents, search=self.search, seed=self.random_state
         )
 
 
@@ -131,11 +144,11 @@ class C45(Learner):
         self.reduced_error = reduced_error
         self.random_state = random_state
 
-    def _learn(self, lesson: Lesson) -> Predictor:
+    def _learn(self, examples: TrainingSet) -> Predictor:
         if self.confidence > 0.5:
             raise UsageError(f"confidence must be at most 0.5, not {self.confidence}")
         return train_c45(
-            lesson,
+            examples,
             confidence=self.confidence,
             min_leaf=self.min_leaf,
             reduced_error=self.reduced_error,
@@ -154,22 +167,22 @@ class RandomForest(Learner):
         self.features = features
         self.random_state = random_state
 
-    def _learn(self, lesson: Lesson) -> Predictor:
-        return train_forest(lesson, self.trees, self.features, self.random_state)
+    def _learn(self, examples: TrainingSet) -> Predictor:
+        return train_forest(examples, self.trees, self.features, self.random_state)
 
 
 class NaiveBayes(Learner):
     """Gaussian naive Bayes."""
 
-    def _learn(self, lesson: Lesson) -> Predictor:
-        return train_gaussians(lesson, bayes=True)
+    def _learn(self, examples: TrainingSet) -> Predictor:
+        return train_gaussians(examples, bayes=True)
 
 
 class LeastDistance(Learner):
     """The class whose mean is nearest, in its own standard deviations: equation 2 of Buzzanca et al."""
 
-    def _learn(self, lesson: Lesson) -> Predictor:
-        return train_gaussians(lesson, bayes=False)
+    def _learn(self, examples: TrainingSet) -> Predictor:
+        return train_gaussians(examples, bayes=False)
 
 
 class TwoStageLearner(Learner):
@@ -180,16 +193,16 @@ class TwoStageLearner(Learner):
         self.groups = groups
         self.random_state = random_state
 
-    def _learn(self, lesson: Lesson) -> Predictor:
+    def _learn(self, examples: TrainingSet) -> Predictor:
         if self.base == "two-stage":
             raise UsageError("the base of two-stage must be another learner")
         base = make_learner(self.base, self.random_state)
         groups = {tidy(label): group for label, group in (self.groups or PERIODS).items()}
-        named = [groups.get(tidy(str(label)), str(label)) for label in lesson.classes[0]]
+        named = [groups.get(tidy(str(label)), str(label)) for label in examples.classes[0]]
         group = np.unique(named, return_inverse=True)[1]
-        of_piece = group[lesson.labels]
-        within = tuple(base.learn(lesson.part(of_piece == number)) for number in range(group.max() + 1))
-        return TwoStage(group, base.learn(lesson.part(of_piece >= 0, of_piece)), within)
+        of_piece = group[examples.labels]
+        within = tuple(base.learn(examples.part(of_piece == number)) for number in range(group.max() + 1))
+        return TwoStage(group, base.learn(examples.part(of_piece >= 0, of_piece)), within)
 
 
 LEARNERS: dict[str, type[Learner]] = {
@@ -206,10 +219,12 @@ LEARNERS: dict[str, type[Learner]] = {
 }
 
 
-def make_learner(learner: str | Learner, seed: int = 0) -> Learner:
+def make_learner(learner: Any, seed: int = 0) -> Learner:
     """A learner from its name and any settings, as in `svm-poly:degree=3,scaling=standard`."""
     if isinstance(learner, Learner):
         return learner
+    if not isinstance(learner, str):
+        return ForeignLearner(learner, seed)
     name, _, settings = learner.partition(":")
     if name.lower() not in LEARNERS:
         raise UsageError(no_such("learner", name, LEARNERS))

@@ -1,87 +1,57 @@
-"""A small neural network with one set of outputs per target. scikit-learn's has neither these nor dropout."""
+"""Small neural networks, which scikit-learn trains on pieces that are drawn and blurred here."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
-from stilo.learning.lesson import Lesson, softmax
+from stilo.learning.training_set import TrainingSet
+from stilo.model.ensemble import Network
 from stilo.piece import Array
 
 _BATCH = 192
-_RATE, _DECAY = 2e-3, 0.3
-_INPUT_DROPOUT, _HIDDEN_DROPOUT, _CATEGORY_DROPOUT = 0.25, 0.3, 0.1
-_SMOOTHING = 0.03
-_SIDE_TARGETS = 0.65
-"""How much each target after the first counts."""
+_INPUT_DROPOUT, _CATEGORY_DROPOUT = 0.25, 0.1
+_RATE, _PENALTY, _STEPS_AT_A_TIME = 1e-3, 0.1, 20
 
 
-@dataclass(frozen=True)
-class Network:
-    weights: tuple[Array, ...]
-    biases: tuple[Array, ...]
+def batches(inputs: Array, weights: Array, categories: Array, seed: int) -> Iterator[tuple[Array, Array]]:
+    """For each step of training, its inputs and their pieces. Features drop out singly, and by whole `categories`.
 
-    def _layers(self, inputs: Array) -> list[Array]:
-        layers = [inputs]
-        for weights, bias in zip(self.weights[:-1], self.biases, strict=False):
-            layers.append(np.maximum(layers[-1] @ weights + bias, 0))
-        return layers
+    `inputs` is by piece, variant and feature.
+    """
+    random, (pieces, variants, width) = np.random.default_rng(seed), inputs.shape
+    size, odds = min(_BATCH, 2 * pieces), np.append(3.0, np.ones(variants - 1))
 
-    def __call__(self, inputs: Array) -> Array:
-        return self._layers(inputs)[-1] @ self.weights[-1] + self.biases[-1]
+    def kept(columns: int, dropout: float) -> Array:
+        return (random.integers(0, 256, (size, columns), dtype=np.uint8) >= 256 * dropout) / np.float32(1 - dropout)
 
-    def gradient(self, inputs: Array, direction: Array) -> Array:
-        """For each row, the slope of `outputs @ direction` along each input."""
-        slope = np.tile(direction, (len(inputs), 1))
-        for weights, layer in zip(self.weights[:0:-1], self._layers(inputs)[:0:-1], strict=True):
-            slope = slope @ weights.T * (layer > 0)
-        return slope @ self.weights[0].T
+    for rows in random.choice(pieces, (steps_for(pieces), size), p=weights / weights.sum()):
+        drawn = inputs[rows, random.choice(variants, size, p=odds / odds.sum())]
+        yield drawn * kept(categories.max() + 1, _CATEGORY_DROPOUT)[:, categories] * kept(width, _INPUT_DROPOUT), rows
 
 
-def _kept(random: np.random.Generator, shape: tuple[int, ...], dropout: float) -> Array:
-    return (random.integers(0, 256, shape, dtype=np.uint8) >= 256 * dropout) * np.float32(1 / (1 - dropout))
+def steps_for(pieces: int) -> int:
+    return int(np.clip(pieces / 5, 200, 700))
 
 
-def train_network(inputs: Array, lesson: Lesson, categories: Array, hidden: tuple[int, ...], seed: int) -> Network:
-    """AdamW on cross-entropy. `inputs` is by piece, rendition and feature; whole `categories` drop out together."""
-    random = np.random.default_rng(seed)
-    pieces, renditions, width = inputs.shape
-    targets = lesson.one_hot()
-    for index, block in enumerate(lesson.blocks):
-        smoothed = (1 - _SMOOTHING) * targets[:, block] + _SMOOTHING * targets[:, block].mean(axis=1, keepdims=True)
-        targets[:, block] = smoothed * (_SIDE_TARGETS if index else 1)
-    sizes = (width, *hidden, targets.shape[1])
-    weights = [random.normal(0, 0.5 / np.sqrt(a), (a, b)).astype(np.float32) for a, b in pairwise(sizes)]
-    biases = [np.zeros(size, dtype=np.float32) for size in sizes[1:]]
-    moments = [(np.zeros_like(values), np.zeros_like(values)) for values in weights + biases]
+def train_network(
+    inputs: Array, examples: TrainingSet, categories: Array, hidden: tuple[int, ...], seed: int
+) -> list[Network]:
+    """One for each target, with 0 for the labels of the others, since scikit-learn's has one set of outputs."""
+    from sklearn.neural_network import MLPClassifier
 
-    steps, batch = int(np.clip(pieces / 5, 200, 700)), min(_BATCH, 2 * pieces)
-    original = np.append(3.0, np.ones(renditions - 1))
-    rows = random.choice(pieces, (steps, batch), p=lesson.weights / lesson.weights.sum())
-    views = random.choice(renditions, (steps, batch), p=original / original.sum())
-    for step in range(steps):
-        present = _kept(random, (batch, categories.max() + 1), _CATEGORY_DROPOUT)[:, categories]
-        layers = [inputs[rows[step], views[step]] * present * _kept(random, (batch, width), _INPUT_DROPOUT)]
-        for matrix, bias in zip(weights[:-1], biases, strict=False):
-            layers.append(
-                np.maximum(layers[-1] @ matrix + bias, 0) * _kept(random, (batch, len(bias)), _HIDDEN_DROPOUT)
-            )
-        outputs, wanted = layers[-1] @ weights[-1] + biases[-1], targets[rows[step]]
-        answers = [softmax(outputs[:, b]) * wanted[:, b].sum(axis=1, keepdims=True) for b in lesson.blocks]
-        errors = [(np.hstack(answers) - wanted) / batch]
-        for matrix, layer in zip(weights[:0:-1], layers[:0:-1], strict=True):
-            errors.insert(0, errors[0] @ matrix.T * (layer > 0) * np.float32(1 / (1 - _HIDDEN_DROPOUT)))
-        gradients = [layer.T @ error for layer, error in zip(layers, errors, strict=True)]
-        gradients += [error.sum(axis=0) for error in errors]
-        rate = _RATE * min(1, (step + 1) / 50) * (1 - step / steps)
-        for values, gradient, moment in zip(weights + biases, gradients, moments, strict=True):
-            _descend(values, gradient, *moment, rate)
-    return Network(tuple(matrix.astype(np.float16) for matrix in weights), tuple(biases))
-
-
-def _descend(values: Array, gradient: Array, mean: Array, square: Array, rate: float) -> None:
-    """One step of AdamW, in place."""
-    mean += 0.1 * (gradient - mean)
-    square += 0.01 * (gradient * gradient - square)
-    values *= 1 - rate * _DECAY
-    values -= rate * mean / (np.sqrt(square) + 1e-8)
+    networks, columns = [], np.eye(examples.blocks[-1].stop) * len(examples.blocks)
+    for codes, block in zip(examples.codes.T, examples.blocks, strict=True):
+        known, outputs = codes >= 0, columns[block]
+        size, classes = min(_BATCH, 2 * known.sum()), np.arange(max(len(outputs), 2))
+        solver = MLPClassifier(hidden, alpha=_PENALTY, batch_size=size, learning_rate_init=_RATE, random_state=seed)
+        drawn = batches(inputs[known], examples.weights[known], categories, seed)
+        while steps := list(islice(drawn, _STEPS_AT_A_TIME)):
+            table, rows = map(np.concatenate, zip(*steps, strict=True))
+            solver.partial_fit(table, codes[known][rows], classes=classes)
+        if len(outputs) < 3:  # Two labels share one output.
+            outputs = (outputs[-1:] - outputs[:1]) / 2
+        weights = (*solver.coefs_[:-1], solver.coefs_[-1] @ outputs)
+        biases = (*solver.intercepts_[:-1], (solver.intercepts_[-1] @ outputs).astype(np.float32))
+        networks.append(Network(tuple(matrix.astype(np.float16) for matrix in weights), biases))
+    return networks

@@ -25,50 +25,12 @@ def groups(dataset: Dataset, column: str | None = "work") -> Array:
         keys.append([name or row for row, name in enumerate(dataset.column(column).tolist())])
     if column is not None and dataset.copies is not None:
         keys.append(dataset.copies.tolist())
-    if column is not None or dataset.spans is not None:
-        keys.append(dataset.column("path").tolist())
+    keys.append((dataset.piece if column is None else dataset.column("path")).tolist())
     links = []
     for kind in keys:
         first: dict[Any, int] = {}
         links += [(row, first.setdefault(key, row)) for row, key in enumerate(kind)]
     return components(len(dataset), links)
-
-
-def _recordings(dataset: Dataset) -> Array:
-    """A number for each window's file, the same for files whose windows are all equal."""
-    file = np.unique(dataset.column("path"), return_inverse=True)[1]
-    order = np.argsort(file, kind="stable")
-    first: dict[bytes, int] = {}
-    contents = np.split(dataset.table[order], np.flatnonzero(np.diff(file[order])) + 1)
-    return np.array([first.setdefault(content.tobytes(), number) for number, content in enumerate(contents)])[file]
-
-
-def testable(dataset: Dataset, labels: Array, group: Array, *, by_block: bool = False) -> Array:
-    """The groups of windows, cut where a label has only one: into its recordings, or else into 10-second blocks."""
-    if dataset.spans is None:
-        return group
-    file = _recordings(dataset)
-    finer = file + group.max() + 1
-    group = np.where(lone(labels, group), finer, group)
-    cut = lone(labels, group) | by_block
-    keys = np.column_stack((np.where(cut, finer, group), np.where(cut, dataset.blocks, -1)))
-    return np.unique(keys, axis=0, return_inverse=True)[1].ravel()
-
-
-def lone(labels: Array, group: Array) -> Array:
-    """Whether each row's label occurs in one group only, so that it cannot be tested on another."""
-    return np.isin(labels, [label for label in np.unique(labels) if len(set(group[labels == label])) == 1])
-
-
-def without_overlap(dataset: Dataset, split: Split) -> Split:
-    """The split without any training window that shares time with a tested one."""
-    if dataset.spans is None:
-        return split
-    file = _recordings(dataset)
-    start, end = (dataset.spans + (file * (dataset.spans.max() + 1))[:, None]).T
-    begun = np.searchsorted(np.sort(start[split.test]), end[split.train] - 1e-4)
-    over = np.searchsorted(np.sort(end[split.test]), start[split.train] + 1e-4)
-    return Split(split.train[begun <= over], split.test)
 
 
 def assign_folds(labels: Array, group: Array, folds: int, seed: int) -> Array:

@@ -7,17 +7,22 @@ from pathlib import PurePath
 
 import numpy as np
 
-from stilo.corpus.batch import Batch
+from stilo.batch import Batch
 from stilo.corpus.dataset import Dataset
+from stilo.descriptors import BUILT_IN
+from stilo.descriptors.declaration import DECLARED
+from stilo.descriptors.plugins import source_digest
 from stilo.errors import UsageError
 from stilo.learning import splits
-from stilo.learning.calibration import ABSENT, CHOICE, CONFIDENCE, Calibration
-from stilo.learning.familiarity import Familiarity
+from stilo.learning.calibration import CHOICE, CONFIDENCE, calibrated, uncalibrated
 from stilo.learning.learner import Learner
 from stilo.learning.learners import EnsembleLearner
-from stilo.learning.lesson import OTHER, Lesson
-from stilo.learning.memory import Memory
-from stilo.learning.model import Model
+from stilo.learning.novelty import fit_exemplars, fit_familiarity
+from stilo.learning.training_set import TrainingSet
+from stilo.model import Model
+from stilo.model.calibration import ABSENT, Calibration
+from stilo.model.exemplars import Exemplars
+from stilo.model.predictor import OTHER
 from stilo.piece import Array
 
 _WORK_FOLDS, _SOURCE_FOLDS = 3, 6
@@ -78,12 +83,12 @@ def _weights(dataset: Dataset, labels: Array, works: Array) -> Array:
     return weights
 
 
-def lesson_of(dataset: Dataset, labels: Sequence[Array], groups: Array | None = None) -> Lesson:
+def training_set_of(dataset: Dataset, labels: Sequence[Array], groups: Array | None = None) -> TrainingSet:
     groups = splits.groups(dataset) if groups is None else groups
-    return Lesson.of(dataset.values, labels, _weights(dataset, labels[0], groups), dataset.names, groups)
+    return TrainingSet.of(dataset.values, labels, _weights(dataset, labels[0], groups), dataset.names, groups)
 
 
-def _memory(dataset: Dataset, lesson: Lesson) -> Memory:
+def _exemplars(dataset: Dataset, examples: TrainingSet) -> Exemplars:
     # A model may be passed on, so it keeps a file's name at most, and never its folders.
     names = np.array([PurePath(path).name for path in dataset.column("path")])
     titles = np.where(dataset.column("title") != "", dataset.column("title"), names) if dataset.has("title") else names
@@ -92,32 +97,36 @@ def _memory(dataset: Dataset, lesson: Lesson) -> Memory:
             [f"{by}: {title}" if by else title for by, title in zip(dataset.column("composer"), titles, strict=True)]
         )
     sources = _sources(dataset)
-    return Memory.of(lesson, titles, sources if len(set(sources)) >= _SOURCE_FOLDS else splits.groups(dataset))
+    return fit_exemplars(examples, titles, sources if len(set(sources)) >= _SOURCE_FOLDS else splits.groups(dataset))
 
 
 def train(dataset: Dataset, recipe: Recipe, batch: Batch | None = None) -> Model:
     labels = recipe.labels(dataset)
-    lesson = lesson_of(dataset, labels)
-    for target, known in zip(recipe.targets, lesson.classes, strict=True):
+    examples = training_set_of(dataset, labels)
+    for target, known in zip(recipe.targets, examples.classes, strict=True):
         if len(known) < 2:
             found = f"only {str(known[0])!r}" if len(known) else "none"
             raise UsageError(f"there must be at least two labels of {target} to tell apart, but there is {found}")
-    recipe = replace(recipe, learner=recipe.learner.settled(lesson))
-    calibration = _calibrate(dataset, labels, lesson, recipe, batch or Batch())
+    recipe = replace(recipe, learner=recipe.learner.settled(examples))
+    calibration = _calibrate(dataset, labels, examples, recipe, batch or Batch())
     about = {
         "learner": repr(recipe.learner),
-        "pieces": len(dataset) if dataset.spans is None else len(set(dataset.column("path"))),
+        "pieces": len(set(dataset.piece)),
         "seed": recipe.seed,
+        "analysis": dataset.analysis,
+        "plugins": {
+            n: source_digest(DECLARED[n].compute) for n in dataset.names if n in DECLARED and n not in BUILT_IN
+        },
     }
-    memory = _memory(dataset, lesson)
-    parts = recipe.learner.learn(lesson), calibration, memory, Familiarity.of(lesson, memory)
-    return Model(dataset.names, recipe.targets, lesson.classes, *parts, about, dataset.windowing, dataset.left_out)
+    exemplars = _exemplars(dataset, examples)
+    parts = recipe.learner.learn(examples), calibration, exemplars, fit_familiarity(examples, exemplars)
+    return Model(dataset.names, recipe.targets, examples.classes, *parts, about, dataset.windowing, dataset.left_out)
 
 
 def _trials(dataset: Dataset, labels: Array, seed: int) -> list[splits.Split]:
     """Leave out works; collections, if there are enough; and whole labels, if the model can answer `other`."""
     works, sources = splits.groups(dataset), _sources(dataset)
-    works = splits.testable(dataset, labels, works)
+    works = dataset.testable(labels, works)
     trials = splits.split(labels, works, works, _WORK_FOLDS, seed)
     if len(set(sources)) >= _SOURCE_FOLDS:
         trials += splits.split(labels, sources, works, _SOURCE_FOLDS, seed)
@@ -126,45 +135,47 @@ def _trials(dataset: Dataset, labels: Array, seed: int) -> list[splits.Split]:
         for hidden in (listed[::6], listed[3::6]):
             test = np.isin(labels, hidden)
             trials.append(splits.Split(np.flatnonzero(~np.isin(works, works[test])), np.flatnonzero(test)))
-    trials = [splits.without_overlap(dataset, trial) for trial in trials]
+    trials = [splits.Split(dataset.apart(*trial), trial.test) for trial in trials]
     return [trial for trial in trials if len(set(labels[trial.train]) - {""}) > 1]
 
 
 def _try(
     dataset: Dataset, labels: list[Array], whole: tuple[Array, ...], learner: Learner, trial: splits.Split
 ) -> tuple[Array, Array]:
-    """The scores, in the columns of the `whole` lesson, and the strangeness of the pieces left out."""
+    """The scores, in the columns of the `whole` examples, and the novelty of the pieces left out."""
     part = dataset.take(trial.train)
-    lesson = lesson_of(part, [column[trial.train] for column in labels])
-    met = np.concatenate([np.isin(known, seen) for known, seen in zip(whole, lesson.classes, strict=True)])
+    examples = training_set_of(part, [column[trial.train] for column in labels])
+    met = np.concatenate([np.isin(known, seen) for known, seen in zip(whole, examples.classes, strict=True)])
     scores = np.full((len(trial.test), len(met)), ABSENT)
-    scores[:, met] = np.maximum(learner.learn(lesson).scores(dataset.table[trial.test]), ABSENT + 1)
-    return scores, _memory(part, lesson).strangeness(dataset.table[trial.test])
+    scores[:, met] = np.maximum(learner.learn(examples).scores(dataset.table[trial.test]), ABSENT + 1)
+    return scores, _exemplars(part, examples).novelty(dataset.table[trial.test])
 
 
-def _calibrate(dataset: Dataset, labels: list[Array], lesson: Lesson, recipe: Recipe, batch: Batch) -> Calibration:
-    neutral = Calibration.neutral(lesson)
+def _calibrate(
+    dataset: Dataset, labels: list[Array], examples: TrainingSet, recipe: Recipe, batch: Batch
+) -> Calibration:
+    neutral = uncalibrated(examples)
     trials = _trials(dataset, labels[0], recipe.seed)
-    work = partial(_try, dataset, labels, lesson.classes, recipe.learner.lightened())
+    work = partial(_try, dataset, labels, examples.classes, recipe.learner.lightened())
     results = list(batch.map(work, trials, "Calibrating", small=len(dataset) < 300))
     if not results:
         return neutral
-    scores, strangeness = (np.concatenate(parts) for parts in zip(*results, strict=True))
-    truth = np.concatenate([lesson.codes[trial.test] for trial in trials])
+    scores, novelty = (np.concatenate(parts) for parts in zip(*results, strict=True))
+    truth = np.concatenate([examples.codes[trial.test] for trial in trials])
     support = np.concatenate(
-        [np.column_stack([_support(c, trial)[trial.test] for c in lesson.codes.T]) for trial in trials]
+        [np.column_stack([_support(c, trial)[trial.test] for c in examples.codes.T]) for trial in trials]
     )
     # What a fold has never met should be answered `other`. What it has barely met tests nothing.
     codes = np.select([truth < 0, support == 0, support < _SUPPORT], [-1, neutral.other, -1], truth)
     weights = np.ones(codes.shape)
     for kind, share in ((support == 0, _UNMET_SHARE), (truth == neutral.other, _OTHER_SHARE)):
-        kind &= (codes >= 0) & (neutral.other >= 0) & (np.array(list(map(len, lesson.classes))) > _OPEN_LIST)
+        kind &= (codes >= 0) & (neutral.other >= 0) & (np.array(list(map(len, examples.classes))) > _OPEN_LIST)
         weights = np.where(kind, np.minimum(share / (kind.mean(axis=0) + 1e-9), 1), weights)
     sources = _sources(dataset)
     foreign = np.concatenate([~np.isin(sources[trial.test], sources[trial.train]) for trial in trials])
-    chosen = neutral.fitted(scores, strangeness, codes, weights, CHOICE)
-    return chosen.fitted(
-        scores, strangeness, codes, weights * np.where(foreign, _FOREIGN_WEIGHT, 1)[:, None], CONFIDENCE
+    chosen = calibrated(neutral, scores, novelty, codes, weights, CHOICE)
+    return calibrated(
+        chosen, scores, novelty, codes, weights * np.where(foreign, _FOREIGN_WEIGHT, 1)[:, None], CONFIDENCE
     )
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from stilo.errors import UsageError, needs_extra, no_such
 from stilo.learning import splits
 from stilo.learning.learner import Learner
-from stilo.learning.lesson import Lesson, Predictor
+from stilo.learning.training_set import TrainingSet
+from stilo.model.predictor import Predictor
 from stilo.piece import Array
 
 with needs_extra("lab"):
@@ -43,20 +44,20 @@ class Tuned(Learner):
         self.repeats = repeats
         self.random_state = random_state
 
-    def _learn(self, lesson: Lesson) -> Predictor:
-        return self.best(self.trials(lesson)).learn(lesson)
+    def _learn(self, examples: TrainingSet) -> Predictor:
+        return self.best(self.trials(examples)).learn(examples)
 
     def best(self, trials: list[Trial]) -> Learner:
         return clone(self.learner).set_params(**_winner(trials).settings)
 
-    def settled(self, lesson: Lesson) -> Learner:
-        return self.best(self.trials(lesson))
+    def settled(self, examples: TrainingSet) -> Learner:
+        return self.best(self.trials(examples))
 
-    def trials(self, lesson: Lesson) -> list[Trial]:
+    def trials(self, examples: TrainingSet) -> list[Trial]:
         if self.search not in SEARCHES:
             raise UsageError(no_such("search", self.search, SEARCHES))
         seeds = range(self.random_state, self.random_state + self.repeats)
-        runs = [splits.split(lesson.labels, lesson.groups, lesson.groups, self.folds, seed) for seed in seeds]
+        runs = [splits.split(examples.labels, examples.groups, examples.groups, self.folds, seed) for seed in seeds]
         if len(runs[0]) < 2 or not (self.learner.grid if self.search == "grid" else self.learner.ranges):
             return [Trial({}, [0.0])]
         tried: dict[str, Trial] = {}
@@ -64,8 +65,8 @@ class Tuned(Learner):
         def attempt(settings: Settings) -> Trial:
             if (key := repr(sorted(settings.items()))) not in tried:
                 learner = clone(self.learner).set_params(**settings)
-                right = [sum(_right(learner, lesson, split).sum() for split in run) for run in runs]
-                tried[key] = Trial(settings, [float(count / len(lesson.labels)) for count in right])
+                right = [sum(_right(learner, examples, split).sum() for split in run) for run in runs]
+                tried[key] = Trial(settings, [float(count / len(examples.labels)) for count in right])
             return tried[key]
 
         if self.search == "grid":
@@ -83,5 +84,5 @@ def _winner(trials: list[Trial]) -> Trial:
     return max(trials, key=lambda trial: np.mean(trial.accuracies))
 
 
-def _right(learner: Learner, lesson: Lesson, split: splits.Split) -> Array:
-    return learner.answers(lesson.part(split.train), lesson.table[split.test]) == lesson.labels[split.test]
+def _right(learner: Learner, examples: TrainingSet, split: splits.Split) -> Array:
+    return learner.answers(examples.part(split.train), examples.table[split.test]) == examples.labels[split.test]

@@ -1,15 +1,13 @@
-"""Drawings of trees, networks and the spaces of music theory."""
+"""Drawings of trees and networks."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from stilo.analysis.harmony import NUMERALS
 from stilo.errors import needs_extra
-from stilo.learning.classic.trees import Trees
-from stilo.pages.plots import BLUE, GREY, ORANGE, canvas, literal
-from stilo.pitch import class_name
+from stilo.model.trees import Trees
+from stilo.pages.plots import BLUE, GREY, canvas, literal
 
 with needs_extra("lab"):
     from matplotlib.axes import Axes
@@ -92,42 +90,4 @@ def network(parents: Sequence[Sequence[int]], bins: Sequence[int], names: Sequen
             )
     axes.set(xlim=(-0.6, 6), ylim=(len(used) - 0.3, -0.7))
     axes.set_axis_off()
-    return figure
-
-
-def moebius_path(degrees: Sequence[int]) -> Figure:
-    """The seven triads in the order of the strip's one edge, joined where they share a tone, with a numbered path."""
-    figure, axes = canvas(4.4, 4.4)
-    angle = np.pi / 2 - 2 * np.pi * (2 * np.arange(7) % 7) / 7
-    points = np.column_stack((np.cos(angle), np.sin(angle)))
-    for degree, numeral in enumerate(NUMERALS):
-        for other in (degree + 2) % 7, (degree + 4) % 7:
-            axes.plot(*points[[degree, other]].T, color="#cfd6dc", linewidth=1)
-        _box(axes, points[degree, 0], points[degree, 1], numeral, "#dcecf6")
-    for step, (start, end) in enumerate(zip(points[list(degrees)], points[list(degrees[1:])], strict=False), 1):
-        _arrow(axes, start, end, ORANGE, 0.25)
-        middle = (start + end) / 2 + 0.125 * np.array([1, -1]) * (end - start)[::-1]
-        axes.text(
-            middle[0],
-            middle[1],
-            str(step),
-            ha="center",
-            va="center",
-            size=9,
-            bbox={"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": ORANGE},
-        )
-    axes.set(xlim=(-1.25, 1.25), ylim=(-1.2, 1.2), aspect="equal")
-    axes.set_axis_off()
-    return figure
-
-
-def line_of_fifths(fifths: Sequence[int]) -> Figure:
-    """How often each spelled pitch class occurs, and their centre of gravity."""
-    figure, axes = canvas(5.5, 2.6)
-    places = range(min(*fifths, -3), max(*fifths, 8) + 1)
-    axes.bar(places, [list(fifths).count(place) for place in places], color=BLUE)
-    axes.axvline(float(np.mean(fifths)), color=ORANGE, label="centre of gravity")
-    axes.set_xticks(places, list(map(class_name, places)))
-    axes.set_ylabel("notes")
-    axes.legend(frameon=False)
     return figure

@@ -8,11 +8,11 @@ import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.analysis.harmony import NUMERALS
-from stilo.analysis.playing import Playing
-from stilo.analysis.sequences import run_starts
-from stilo.learning.explanation import Reason, amount, span
+from stilo.model.explanation import Reason, amount, span
+from stilo.performance import Performance
 from stilo.piece import Piece
 from stilo.pitch import class_name
+from stilo.sequences import run_starts
 
 Shape = dict[str, Any]
 
@@ -23,8 +23,8 @@ _ROLL_HEIGHT, _NARROWEST, _WIDEST = 190, 970, 30_000
 
 def roll(piece: Piece, lanes: dict[str, list[tuple[float, str]]], most_notes: int) -> Shape:
     """A piano roll of the first notes. Each lane lists the seconds at which its texts begin."""
-    playing = Playing(piece)
-    on, off, key = (column[:most_notes] for column in (playing.onset, playing.end, piece.midi))
+    performance = Performance(piece)
+    on, off, key = (column[:most_notes] for column in (performance.onset, performance.end, piece.midi))
     seconds = max(float(off.max() if len(on) == len(piece) else on[-1]), 1)
     width = int(np.clip(5 * len(np.unique(on.round(1))), _NARROWEST, _WIDEST))
     scale = width / seconds

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from stilo.analysis import views
 from stilo.experiments.results import Evaluation
-from stilo.learning.explanation import Explanation
-from stilo.learning.model import Classification
+from stilo.listings.summary import summary
+from stilo.model.answers import Classification
+from stilo.model.explanation import Explanation
 from stilo.pages import geometry
-from stilo.pages.portrait import drawings
+from stilo.pages.piece_page import drawings
 from stilo.pages.templating import fill, static
 from stilo.piece import Piece
 
@@ -17,7 +17,7 @@ _NOTES = 4000
 def html(value: Piece | Classification | Explanation | Evaluation) -> str:
     shown: dict[str, Any]
     if isinstance(value, Piece):
-        shown = {"summary": views.summary(value), "drawings": drawings(value, _NOTES, []) if len(value) else None}
+        shown = {"summary": summary(value), "drawings": drawings(value, _NOTES, []) if len(value) else None}
     elif isinstance(value, Classification):
         shown = {"result": value}
     elif isinstance(value, Explanation):

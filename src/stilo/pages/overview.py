@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from stilo.learning.model import DOUBTFUL_BELOW
-from stilo.pages.portrait import Portrait
+from stilo.model.answers import DOUBTFUL_BELOW
+from stilo.pages.piece_page import PiecePage
 from stilo.pages.templating import fill, static
 
 _MARKS = 6
 """Each has its own shape as well as its own colour."""
 
 
-def _label(piece: Portrait, target: str) -> str:
+def _label(piece: PiecePage, target: str) -> str:
     return "unfamiliar" if piece.doubt else str(piece.row[target])
 
 
-def _map(pieces: dict[int, Portrait], target: str) -> dict[str, Any] | None:
+def _map(pieces: dict[int, PiecePage], target: str) -> dict[str, Any] | None:
     """The two directions in which these pieces differ most."""
     if len(pieces) < 3 or len({len(piece.place) for piece in pieces.values()}) > 1:
         return None
@@ -48,7 +48,7 @@ def _map(pieces: dict[int, Portrait], target: str) -> dict[str, Any] | None:
     }
 
 
-def collection(pieces: Sequence[Portrait], targets: Sequence[str]) -> str:
+def collection(pieces: Sequence[PiecePage], targets: Sequence[str]) -> str:
     read = {number: piece for number, piece in enumerate(pieces) if not piece.row["error"]}
     return fill(
         "collection.html",
@@ -66,9 +66,9 @@ def collection(pieces: Sequence[Portrait], targets: Sequence[str]) -> str:
     )
 
 
-def report(pieces: Sequence[Portrait], targets: Sequence[str]) -> str:
+def report(pieces: Sequence[PiecePage], targets: Sequence[str]) -> str:
     """In a collection, each piece's view is packed until it is opened, which keeps the file small and quick."""
-    script = static("views.js")
+    script = static("results.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     several = len(pieces) > 1
     return fill(

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from stilo.errors import needs_extra
-from stilo.saving import picture_format, replacing
+from stilo.files import picture_format, replacing
 
 with needs_extra("lab"):
     import matplotlib

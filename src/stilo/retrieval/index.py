@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from stilo.errors import ReadError, too_new
-from stilo.learning.scaling import Scaler
-from stilo.learning.storage import load
+from stilo.model.scaling import Scaler
+from stilo.model.storage import load
 from stilo.piece import Array
+from stilo.versions import analysis_version
 
 FORMAT_VERSION = 1
 SKETCH = 256
@@ -31,6 +32,8 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+_ANALYSES = "CREATE TABLE IF NOT EXISTS analyses (id INTEGER PRIMARY KEY REFERENCES pieces ON DELETE CASCADE, version)"
+"""Which analysis measured each piece. One that is not listed is from Stilo 0.1, which opens such an index too."""
 
 
 def _stored(path: str) -> bytes:
@@ -50,20 +53,27 @@ class Index:
     scaler: Scaler
     axes: Array
 
-    def contents(self) -> dict[str, tuple[str, bytes]]:
+    def contents(self, where: str = "", *values: str) -> dict[str, tuple[str, bytes]]:
         """By each piece's name: the file that it is in, and the digest of its content."""
-        rows = self.connection.execute("SELECT name, file, digest FROM pieces")
+        rows = self.connection.execute(f"SELECT name, file, digest FROM pieces {where}", values)
         return {_path(name): (_path(file), digest) for name, file, digest in rows}
+
+    def outdated(self) -> dict[str, tuple[str, bytes]]:
+        """Likewise, the pieces that another analysis measured."""
+        self.connection.execute(_ANALYSES)
+        return self.contents("WHERE id NOT IN (SELECT id FROM analyses WHERE version = ?)", analysis_version())
 
     def remove(self, name: str) -> None:
         self.connection.execute("DELETE FROM pieces WHERE name = ?", [_stored(name)])
 
-    def put(self, name: str, file: str, digest: bytes, features: Array, signature: Array) -> None:
+    def put(self, name: str, file: str, digest: bytes, features: Array, fingerprint: Array) -> None:
         standard = self.scaler(features[None])[0]
         self.remove(name)
         execute = self.connection.execute
         row = execute("INSERT INTO pieces VALUES (NULL, ?, ?, ?)", (_stored(name), _stored(file), digest)).lastrowid
-        place, sketch = (standard @ self.axes).astype("<f2"), signature[:SKETCH].astype("<u4")
+        place, sketch = (standard @ self.axes).astype("<f2"), fingerprint[:SKETCH].astype("<u4")
+        execute(_ANALYSES)
+        execute("INSERT INTO analyses VALUES (?, ?)", (row, analysis_version()))
         execute("INSERT INTO keys VALUES (?, ?, ?)", (row, place.tobytes(), sketch.tobytes()))
         execute("INSERT INTO features VALUES (?, ?)", (row, np.rint(standard * LEVELS).astype(np.int8).tobytes()))
 
@@ -111,7 +121,7 @@ def opened(path: Path, *, create: bool = False) -> Iterator[Index]:
 
 def _lay_out(connection: sqlite3.Connection) -> None:
     model = load()
-    np.savez(buffer := io.BytesIO(), axes=model.memory.axes.astype(np.float16), **vars(model.memory.scaler))
+    np.savez(buffer := io.BytesIO(), axes=model.exemplars.axes.astype(np.float16), **vars(model.exemplars.scaler))
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         if connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:

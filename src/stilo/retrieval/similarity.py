@@ -14,19 +14,19 @@ _PULL = 8
 _BITS = 20
 
 
-def _shared(index: Index, place: Array, signature: Array) -> tuple[Array, Array, Array]:
-    """Each piece's number, its distance in style, and the share of the signature that it has."""
+def _shared(index: Index, place: Array, fingerprint: Array) -> tuple[Array, Array, Array]:
+    """Each piece's number, its distance in style, and the share of the fingerprint that it has."""
     maybe = np.zeros(1 << _BITS, dtype=bool)
-    maybe[signature & (1 << _BITS) - 1] = True
+    maybe[fingerprint & (1 << _BITS) - 1] = True
     parts: list[tuple[Array, ...]] = []
     count = 0
     for numbers, places, sizes, sketches in index.keys():  # noqa: SIM118
         ends = np.cumsum(sizes)
         hits = np.flatnonzero(maybe.take(sketches & (1 << _BITS) - 1))
-        hits = hits[np.isin(sketches[hits], signature)]
+        hits = hits[np.isin(sketches[hits], fingerprint)]
         # A full sketch speaks only for the hashes up to its last.
-        reach = np.full(len(sizes), len(signature))
-        reach[sizes == SKETCH] = np.searchsorted(signature, sketches[ends[sizes == SKETCH] - 1], side="right")
+        reach = np.full(len(sizes), len(fingerprint))
+        reach[sizes == SKETCH] = np.searchsorted(fingerprint, sketches[ends[sizes == SKETCH] - 1], side="right")
         owners = count + np.searchsorted(ends, hits, side="right")
         parts.append((numbers, np.linalg.norm(places - place, axis=1), reach, owners, sketches[hits]))
         count += len(numbers)
@@ -36,7 +36,7 @@ def _shared(index: Index, place: Array, signature: Array) -> tuple[Array, Array,
     # A scale or a stock cadence is in too many pieces to tell of any.
     _, which, spread = np.unique(hashes, return_inverse=True, return_counts=True)
     telling = np.minimum(max(8, count / 500) / spread[which], 1)
-    return numbers, apart, np.bincount(owners, telling, count) / np.maximum(reach, min(len(signature), 8) or 1)
+    return numbers, apart, np.bincount(owners, telling, count) / np.maximum(reach, min(len(fingerprint), 8) or 1)
 
 
 def _in_common(names: tuple[str, ...], one: Array, other: Array) -> str:
@@ -50,10 +50,10 @@ def _in_common(names: tuple[str, ...], one: Array, other: Array) -> str:
     return "; ".join(list(traits.values())[:3])
 
 
-def nearest(index: Index, features: Array, signature: Array, top: int, itself: str = "") -> list[Row]:
+def nearest(index: Index, features: Array, fingerprint: Array, top: int, itself: str = "") -> list[Row]:
     """Two unrelated pieces lie about 1 apart. The piece named `itself` is passed over."""
     standard = index.scaler(features[None])[0]
-    numbers, apart, shared = _shared(index, standard @ index.axes, signature.astype(np.uint32))
+    numbers, apart, shared = _shared(index, standard @ index.axes, fingerprint.astype(np.uint32))
     distances = apart / np.sqrt(len(standard)) * np.exp(-_PULL * shared)
     rows = []
     for row in np.argsort(distances, kind="stable")[: top + 1].tolist():

@@ -3,20 +3,24 @@
 import logging
 import os
 import re
+import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice, takewhile
 from pathlib import Path
 
-from stilo.corpus.batch import Batch
-from stilo.corpus.entry import WHOLE, Entry
-from stilo.corpus.jobs import Identity
+from stilo.batch import Batch
+from stilo.batch.jobs import Identity
 from stilo.retrieval.index import Index
 from stilo.rows import Row
+from stilo.sources.entry import WHOLE, Entry
+from stilo.sources.members import entry_at
 
 COLUMNS = ("path", "action", "error")
 _PER_TRANSACTION = 32
-_EXCERPT = re.compile(r"@[\d.e+-]+-([\d.e+-]+|inf)s$")
+_EXCERPT = re.compile(r"@([\d.]+(?:e[+-]\d+)?)-([\d.e+-]+|inf)s$")
+_log = logging.getLogger("stilo")
 
 
 def name_of(entry: Entry) -> str:
@@ -58,7 +62,7 @@ def _gone(
         else:
             unseen[folder if searched else missing[-1]] += 1
     for folder, count in unseen.items():
-        logging.getLogger("stilo").warning(
+        _log.warning(
             "%s shows no music, as if a disk were not plugged in, so its %d pieces stay in the index. "
             "If they are gone for good, delete that folder and index the one above it.",
             folder,
@@ -81,18 +85,59 @@ def update(index: Index, entries: list[Entry], asked: Iterable[str], batch: Batc
     yield from ({"path": name, "action": "removed"} for name in gone if name not in named)
 
     pending = [name for name in named if name not in known or known[name][1] != digests[name]]
-    results = zip(pending, batch.compute([named[name] for name in pending], Identity(index.names)), strict=True)
+    # A file that has turned into something else is gone. One that does not open may be out of reach.
+    yield from _measure(
+        index, {n: named[n] for n in pending}, digests, known, {*gone, *filter(digests.get, known)}, batch
+    )
+    yield from renew(index, batch)
+
+
+def renew(index: Index, batch: Batch) -> list[Row]:
+    """Measure again what another analysis measured, where the very same file is at hand. No piece is ever removed."""
+    try:
+        outdated = index.outdated()
+        entries = {name: _entry(name) for name, (file, _) in outdated.items() if os.path.lexists(file)}
+        digests = {name: digest for name, (_, digest) in outdated.items()}
+        at_hand = {name: entry for name, entry in entries.items() if entry.digest() == digests[name]}
+        if at_hand:
+            _log.warning("Measuring %d pieces of the index again, with today's analysis.", len(at_hand))
+        rows = [row for row in _measure(index, at_hand, digests, outdated, (), batch) if row["action"]]
+    except sqlite3.OperationalError as error:
+        _log.warning("The index is used as it is, since it cannot be brought up to date: %s.", error)
+        return []
+    if kept := len(outdated) - len(rows):
+        _log.warning("Pieces that stay as an earlier analysis measured them, as their files are not at hand: %d.", kept)
+    return rows
+
+
+def _entry(name: str) -> Entry:
+    excerpt = None if os.path.lexists(name) else _EXCERPT.search(name)
+    return (
+        replace(entry_at(name[: excerpt.start()]), span=(float(excerpt[1]), float(excerpt[2])))
+        if excerpt
+        else entry_at(name)
+    )
+
+
+def _measure(
+    index: Index,
+    entries: dict[str, Entry],
+    digests: dict[str, bytes],
+    known: Collection[str],
+    removable: Collection[str],
+    batch: Batch,
+) -> Iterator[Row]:
+    results = zip(entries, batch.compute(list(entries.values()), Identity(index.names)), strict=True)
     while done := list(islice(results, _PER_TRANSACTION)):
         rows: list[Row] = []
         with index.connection:
             for name, (values, error) in done:
                 action = None
                 if not error:
-                    file, width = os.path.realpath(named[name].file), len(index.names)
+                    file, width = os.path.realpath(entries[name].file), len(index.names)
                     index.put(name, file, digests[name], values[:width], values[width:])
                     action = "updated" if name in known else "added"
-                # A file that has turned into something else is gone. One that does not open may be out of reach.
-                elif name in known and (digests[name] or name in gone):
+                elif name in removable:
                     index.remove(name)
                     action = "removed"
                 rows.append({"path": name, "action": action, "error": error or None})

@@ -4,7 +4,7 @@ import socket
 from collections.abc import Callable
 
 from stilo.errors import StiloError, needs_extra
-from stilo.learning.model import Model
+from stilo.model import Model
 
 
 def serve(model: Model, port: int, ready: Callable[[str], None]) -> None:

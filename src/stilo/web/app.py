@@ -10,15 +10,15 @@ from typing import Annotated, Any
 from fastapi import Depends, FastAPI, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
-from stilo.corpus.batch import attempt
-from stilo.corpus.entries import collect
-from stilo.corpus.entry import Entry
-from stilo.corpus.tables import write_rows
+from stilo.batch import attempt
 from stilo.errors import ReadError
-from stilo.learning.model import Model
+from stilo.model import Model
 from stilo.pages import engraving, overview
-from stilo.pages.portrait import ALL_NOTES, Portrait, failed, portray
+from stilo.pages.piece_page import ALL_NOTES, PiecePage, failed, piece_page
 from stilo.pages.templating import fill, static
+from stilo.sources import collect
+from stilo.sources.entry import Entry
+from stilo.tables import write_rows
 
 UPLOAD_BYTES = 64 * 2**20
 _MOST_TUNES = 500
@@ -28,7 +28,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_STATIC = {"style.css": "text/css", "views.js": "text/javascript", "upload.js": "text/javascript"}
+_STATIC = {"style.css": "text/css", "results.js": "text/javascript", "upload.js": "text/javascript"}
 _FILE_BODY = {
     "requestBody": {
         "required": True,
@@ -86,11 +86,11 @@ def make_app(model: Model, port: int) -> FastAPI:
         return Response(static(name), media_type=_STATIC[name])
 
     @app.post("/api/classify", openapi_extra=_FILE_BODY)
-    def classify(entries: Upload) -> list[Portrait]:
+    def classify(entries: Upload) -> list[PiecePage]:
         """Classify the file in the body: a result for each piece in it. A bad file has `error` filled in its `row`."""
         if entries[0].path.lower().endswith(".zip"):
             return [failed(entries[0], f"{entries[0].path}: unpack the archive, and drop the scores that are in it")]
-        return [attempt(partial(portray, model, ALL_NOTES), failed, entry) for entry in entries]
+        return [attempt(partial(piece_page, model, ALL_NOTES), failed, entry) for entry in entries]
 
     @app.post("/api/engrave", openapi_extra=_FILE_BODY, response_class=Response)
     def engrave(entries: Upload, piece: Annotated[int, Query(ge=0)] = 0) -> Response:
@@ -106,7 +106,7 @@ def make_app(model: Model, port: int) -> FastAPI:
         except ReadError as error:
             raise HTTPException(422, str(error)) from None
 
-    def checked(pieces: list[Portrait]) -> list[Portrait]:
+    def checked(pieces: list[PiecePage]) -> list[PiecePage]:
         def whole(row: dict[str, Any]) -> bool:
             answers = all(
                 isinstance(row.get(t), str) and isinstance(row.get(f"{t}_p"), int | float) for t in model.targets
@@ -118,12 +118,12 @@ def make_app(model: Model, port: int) -> FastAPI:
         return pieces
 
     @app.post("/api/overview", response_class=HTMLResponse)
-    def summarise(pieces: list[Portrait]) -> HTMLResponse:
+    def summarise(pieces: list[PiecePage]) -> HTMLResponse:
         """The table, map and counts for results of `/api/classify`."""
         return HTMLResponse(overview.collection(checked(pieces), model.targets))
 
     @app.post("/api/csv", response_class=Response)
-    def export(pieces: list[Portrait]) -> Response:
+    def export(pieces: list[PiecePage]) -> Response:
         """Results of `/api/classify` as `stilo classify --format csv` writes them."""
         write_rows((piece.row for piece in checked(pieces)), model.columns, buffer := io.BytesIO(), "csv")
         return Response(buffer.getvalue(), media_type="text/csv")

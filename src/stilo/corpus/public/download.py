@@ -9,25 +9,50 @@ import hashlib
 import logging
 import time
 from importlib.metadata import version
+from typing import Any
 
 from stilo.corpus.public import PublicFile
 from stilo.errors import ReadError, StiloError, needs_extra
 
 with needs_extra("lab"):
     import requests
+    from urllib3.exceptions import HTTPError, ProtocolError
+    from urllib3.util import Retry
 
 GITHUB = "https://raw.githubusercontent.com"
 
 SILENCE = 30
 """Seconds without a byte after which a reply is given up."""
-_PAUSES = (1, 2, 4)
-"""Seconds before each new attempt after a fault of the network or the server."""
-_WAITS, _LONGEST_WAIT = (60, 120, 240, 480, 960), 3660
-"""Seconds after each refusal for too many requests, and the most that a header may ask for: GitHub's hour."""
+_REFUSALS, _LONGEST_WAIT = (403, 429), 3660
+"""The answers to too many requests, and the most seconds that a header may ask for: GitHub's hour."""
 
 
 class Unreachable(ReadError):
     """The fault lies with the network or the server, not with the file."""
+
+
+class _GitHubRetry(Retry):
+    def get_retry_after(self, response: Any) -> float | None:
+        if response.status not in _REFUSALS:
+            return None
+        seconds, reset = super().get_retry_after(response), response.headers.get("x-ratelimit-reset", "")
+        if seconds is None and response.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+            seconds = max(int(reset) - time.time(), 0) + 1
+        if (seconds := seconds or 30 * 2 ** len(self.history)) > _LONGEST_WAIT:
+            raise _refusal(response.status, response.reason)
+        logging.getLogger("stilo").warning("Waiting %d seconds: the server answered %d.", seconds, response.status)
+        return seconds
+
+
+_RETRY = _GitHubRetry(
+    5, connect=3, read=3, status_forcelist=(*_REFUSALS, *range(500, 600)), backoff_factor=0.5, raise_on_status=False
+)
+
+
+def _refusal(status: int, reason: str) -> StiloError:
+    if status in _REFUSALS:
+        return StiloError(f"the server answered {status} {reason}, and allows no more requests for now")
+    return (ReadError if status < 500 else Unreachable)(f"the server answered {status} {reason}")
 
 
 def is_right(data: bytes, file: PublicFile) -> bool:
@@ -37,32 +62,26 @@ def is_right(data: bytes, file: PublicFile) -> bool:
 def connect() -> requests.Session:
     session = requests.Session()
     session.headers["User-Agent"] = f"stilo/{version('stilo')}"
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=_RETRY))
     return session
 
 
 def download(session: requests.Session, server: str, file: PublicFile) -> bytes:
     """The file's verified bytes. Raises `ReadError` for this file, or `StiloError` if no other should be asked for."""
-    url, pauses, waits = f"{server.rstrip('/')}/{file.address}", list(_PAUSES), list(_WAITS)
-    while True:
-        try:
+    url, retry = f"{server.rstrip('/')}/{file.address}", _RETRY
+    try:
+        while True:
             with session.get(url, stream=True, timeout=SILENCE) as reply:
-                if reply.status_code == 200:
+                if reply.status_code != 200:
+                    raise _refusal(reply.status_code, reply.reason)
+                try:
                     return _verified(reply, file)
-                fault = f"the server answered {reply.status_code} {reply.reason}"
-        except requests.RequestException as error:
-            fault = _cause(error)
-        else:
-            if reply.status_code in (403, 429):
-                if not waits or (seconds := _asked_wait(reply, waits.pop(0))) > _LONGEST_WAIT:
-                    raise StiloError(f"{fault}, and allows no more requests for now")
-                logging.getLogger("stilo").warning("Waiting %d seconds: %s.", seconds, fault)
-                time.sleep(seconds)
-                continue
-            if reply.status_code < 500:
-                raise ReadError(fault)
-        if not pauses:
-            raise Unreachable(fault)
-        time.sleep(pauses.pop(0))
+                except requests.RequestException:  # The body is read only up to its size, so urllib3 must be told.
+                    retry = retry.increment("GET", url, error=ProtocolError())
+            retry.sleep()
+    except (requests.RequestException, HTTPError) as error:
+        raise Unreachable(_cause(error)) from None
 
 
 def _verified(reply: requests.Response, file: PublicFile) -> bytes:
@@ -73,15 +92,6 @@ def _verified(reply: requests.Response, file: PublicFile) -> bytes:
     if not is_right(data, file):
         raise ReadError("the server sent something else: its checksum is not the listed one")
     return data
-
-
-def _asked_wait(reply: requests.Response, otherwise: int) -> float:
-    after, reset = reply.headers.get("retry-after", ""), reply.headers.get("x-ratelimit-reset", "")
-    if after.isdecimal():
-        return int(after)
-    if reply.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
-        return max(int(reset) - time.time(), 0) + 1
-    return otherwise
 
 
 def _cause(error: BaseException) -> str:

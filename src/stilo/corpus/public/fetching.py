@@ -10,10 +10,10 @@ from pathlib import Path
 
 from stilo.corpus.public import PublicFile, Source
 from stilo.corpus.public.download import Unreachable, connect, download, is_right
-from stilo.corpus.tables import write_rows
 from stilo.errors import ReadError, StiloError
+from stilo.files import make_folder, replacing
 from stilo.rows import Row
-from stilo.saving import make_folder, replacing
+from stilo.tables import write_rows
 
 COLUMNS = ("path", "source", "action", "error")
 

@@ -1,7 +1,6 @@
 """A Bayesian network on MDL bins. The class is a parent of every feature, and a search may add arcs between them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
 from math import exp
 
@@ -9,8 +8,9 @@ import numpy as np
 
 from stilo.errors import UsageError, no_such
 from stilo.learning.classic.information import mdl_cuts
-from stilo.learning.lesson import Lesson, Predictor
-from stilo.learning.scaling import column_means
+from stilo.learning.training_set import TrainingSet
+from stilo.model.bayes import BayesNetwork, binned
+from stilo.model.scaling import column_means
 from stilo.piece import Array
 
 SEARCHES = ("hill-climbing", "annealing")
@@ -20,31 +20,6 @@ _TEMPERATURE, _COOLING, _ANNEALING_STEPS = 10.0, 0.999, 10_000
 
 Parents = list[frozenset[int]]
 """For each feature, the features that are its parents."""
-
-
-def _binned(table: Array, means: Array, cuts: Sequence[Array]) -> Array:
-    filled = np.where(np.isnan(table), means, table)
-    return np.array([np.searchsorted(points, column) for points, column in zip(cuts, filled.T, strict=True)])
-
-
-@dataclass(frozen=True)
-class BayesNetwork(Predictor):
-    means: Array
-    cuts: tuple[Array, ...]
-    parents: tuple[tuple[int, ...], ...]
-    prior: Array
-    tables: tuple[Array, ...]
-    """For each feature, log probabilities by its parents' bins, its own bin, and the class."""
-
-    def scores(self, table: Array) -> Array:
-        bins = _binned(table, self.means, self.cuts)
-        families = enumerate(zip(self.parents, self.tables, strict=True))
-        return self.prior + sum(odds[tuple(bins[[*parents, feature]])] for feature, (parents, odds) in families)
-
-    def lines(self, names: Sequence[str], target: str) -> Iterator[str]:
-        for name, cuts, parents in zip(names, self.cuts, self.parents, strict=True):
-            bins = f"cut at {', '.join(f'{cut:.4g}' for cut in cuts)}" if len(cuts) else "one bin, so it has no say"
-            yield f"{name} <- {', '.join([target, *(names[parent] for parent in parents)])} ({bins})"
 
 
 class _Structure:
@@ -131,13 +106,13 @@ class _Structure:
         return best
 
 
-def train_bayes_network(lesson: Lesson, *, parents: int, search: str, seed: int) -> BayesNetwork:
+def train_bayes_network(examples: TrainingSet, *, parents: int, search: str, seed: int) -> BayesNetwork:
     """`parents` counts the class, so 1 is naive Bayes on bins, which is what the study's network came to."""
     if search not in SEARCHES:
         raise UsageError(no_such("search", search, SEARCHES))
-    table, labels, classes = lesson.table, lesson.labels, len(lesson.classes[0])
+    table, labels, classes = examples.table, examples.labels, len(examples.classes[0])
     means, cuts = column_means(table), tuple(mdl_cuts(column, labels, classes) for column in table.T)
-    structure = _Structure(_binned(table, means, cuts), labels, classes, parents - 1)
+    structure = _Structure(binned(table, means, cuts), labels, classes, parents - 1)
     random, found = np.random.default_rng(seed), structure.empty()
     if parents > 1 and len(structure.active) > 1:
         if search == "annealing":

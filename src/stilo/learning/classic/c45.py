@@ -6,9 +6,9 @@ from statistics import NormalDist
 import numpy as np
 
 from stilo.learning.classic.information import bits, x_log_x
-from stilo.learning.classic.trees import Trees
-from stilo.learning.lesson import Lesson
 from stilo.learning.splits import assign_folds
+from stilo.learning.training_set import TrainingSet
+from stilo.model.trees import Trees
 from stilo.piece import Array
 
 _CELLS = 2_000_000
@@ -152,11 +152,11 @@ class _Grower:
         return as_leaf
 
 
-def train_c45(lesson: Lesson, *, confidence: float, min_leaf: int, reduced_error: bool, seed: int) -> Trees:
-    grower = _Grower(lesson.table, lesson.labels, len(lesson.classes[0]), min_leaf)
-    everything = np.ones(len(lesson.table))
+def train_c45(examples: TrainingSet, *, confidence: float, min_leaf: int, reduced_error: bool, seed: int) -> Trees:
+    grower = _Grower(examples.table, examples.labels, len(examples.classes[0]), min_leaf)
+    everything = np.ones(len(examples.table))
     if reduced_error:
-        held_out = everything * (assign_folds(lesson.labels, lesson.groups, 3, seed) == 2)
+        held_out = everything * (assign_folds(examples.labels, examples.groups, 3, seed) == 2)
         grower.prune_by_errors(root := grower.grow(everything - held_out), held_out)
     else:
         grower.prune(root := grower.grow(everything), everything, confidence)

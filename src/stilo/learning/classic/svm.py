@@ -1,98 +1,25 @@
-"""Support vector machines: scikit-learn solves them, and what is kept is the vectors and their coefficients."""
+"""Support vector machines, which scikit-learn solves."""
 
 import warnings
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
-from stilo.errors import UsageError, no_such
-from stilo.learning.kernel import squared_distances
-from stilo.learning.lesson import Lesson, Predictor
-from stilo.learning.scaling import column_means
-from stilo.piece import Array
+from stilo.learning.training_set import TrainingSet
+from stilo.model.svm import Kernel, SupportVectors
 
-SCALINGS = ("range", "unit", "standard")
-"""Each column to 0...1 (Weka's "normalize"), each row to length 1 (the thesis's), or each column to z-scores."""
-
-_SLOPE = 4.0
-"""Turns a pair's decision value into odds: a piece on the margin is 98% sure."""
 _MOST_ITERATIONS = 200_000
 
 
-@dataclass(frozen=True)
-class Kernel:
-    """(x.z)^degree, or, if `sigma` is not 0, exp(-|x-z|^2 / 2 sigma^2). A missing value is the column's mean."""
-
-    degree: int
-    sigma: float
-    means: Array
-    offset: Array
-    scale: Array
-    unit_rows: bool
-
-    @classmethod
-    def fit(cls, table: Array, scaling: str, *, degree: int = 1, sigma: float = 0) -> "Kernel":
-        if scaling not in SCALINGS:
-            raise UsageError(no_such("scaling", scaling, SCALINGS))
-        means = column_means(table)
-        filled = np.where(np.isnan(table), means, table)
-        extent = np.ptp(filled, axis=0)
-        offset, width = (means, filled.std(axis=0)) if scaling == "standard" else (filled.min(axis=0), extent)
-        scale = np.divide(1, width, out=np.zeros(len(means)), where=extent > 0)
-        if scaling == "unit":
-            offset, scale = np.zeros(len(means)), np.ones(len(means))
-        return cls(degree, sigma, means, offset, scale, scaling == "unit")
-
-    def prepare(self, table: Array) -> Array:
-        rows = (np.where(np.isnan(table), self.means, table) - self.offset) * self.scale
-        return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300) if self.unit_rows else rows
-
-    def __call__(self, rows: Array, others: Array) -> Array:
-        if self.sigma:
-            return np.exp(-squared_distances(rows, others) / (2 * self.sigma**2))
-        return (rows @ others.T) ** self.degree
-
-
-@dataclass(frozen=True)
-class SupportVectors(Predictor):
-    kernel: Kernel
-    vectors: Array
-    coefficients: Array
-    """A column per pair of classes if `pairwise`, and otherwise per class."""
-    intercepts: Array
-    pairwise: bool
-
-    def scores(self, table: Array) -> Array:
-        decisions = self.kernel(self.kernel.prepare(table), self.vectors) @ self.coefficients + self.intercepts
-        return np.log(couple(decisions)) if self.pairwise else decisions
-
-
-def couple(decisions: Array) -> Array:
-    """Hastie and Tibshirani's pairwise coupling: the class probabilities that best agree with those of the pairs."""
-    count = round(np.sqrt(2 * decisions.shape[1]) + 0.5)
-    first, second = np.triu_indices(count, 1)
-    wins = 1 / (1 + np.exp(-np.clip(_SLOPE * decisions, -12, 12)))
-    won = wins @ np.eye(count)[first] + (1 - wins) @ np.eye(count)[second]
-    probabilities = won / won.sum(axis=1, keepdims=True)
-    for _ in range(30):
-        expected = (probabilities[:, :, None] / (probabilities[:, :, None] + probabilities[:, None, :])).sum(
-            axis=2
-        ) - 0.5
-        probabilities *= won / expected
-        probabilities /= probabilities.sum(axis=1, keepdims=True)
-    return probabilities
-
-
-def train_pairwise(lesson: Lesson, kernel: Kernel, cost: float) -> SupportVectors:
+def train_pairwise(examples: TrainingSet, kernel: Kernel, cost: float) -> SupportVectors:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import SVC
 
-    rows = kernel.prepare(lesson.table)
+    rows = kernel.prepare(examples.table)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # High degrees need not converge; the search rejects them.
-        machine = SVC(C=cost, kernel="precomputed", max_iter=_MOST_ITERATIONS).fit(kernel(rows, rows), lesson.labels)
-    count, owner = len(machine.classes_), lesson.labels[machine.support_]
+        machine = SVC(C=cost, kernel="precomputed", max_iter=_MOST_ITERATIONS).fit(kernel(rows, rows), examples.labels)
+    count, owner = len(machine.classes_), examples.labels[machine.support_]
     # libsvm keeps, for a vector of class i, one coefficient for each other class in turn.
     columns = [
         (owner == i) * machine.dual_coef_[j - 1] + (owner == j) * machine.dual_coef_[i]
@@ -104,18 +31,18 @@ def train_pairwise(lesson: Lesson, kernel: Kernel, cost: float) -> SupportVector
     )
 
 
-def train_crammer_singer(lesson: Lesson, kernel: Kernel, cost: float, seed: int) -> SupportVectors:
+def train_crammer_singer(examples: TrainingSet, kernel: Kernel, cost: float, seed: int) -> SupportVectors:
     """liblinear's solver is linear, so it is given coordinates whose dot products are the kernel's."""
     from sklearn.svm import LinearSVC
 
-    rows = kernel.prepare(lesson.table)
+    rows = kernel.prepare(examples.table)
     variances, axes = np.linalg.eigh(kernel(rows, rows))
     kept = variances >= max(variances[-1], 0) * 1e-9
     lengths, axes = np.sqrt(np.maximum(variances[kept], 1e-30)), axes[:, kept]
     solver = LinearSVC(
         C=cost, multi_class="crammer_singer", fit_intercept=False, tol=0.1, max_iter=10**6, random_state=seed
     )
-    weights = solver.fit(axes * lengths, lesson.labels).coef_
+    weights = solver.fit(axes * lengths, examples.labels).coef_
     if len(weights) == 1:
         weights = np.vstack((-weights, weights)) / 2
     return SupportVectors(kernel, rows, axes / lengths @ weights.T, np.zeros(len(weights)), False)

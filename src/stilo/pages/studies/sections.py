@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from stilo.pages.templating import fill
+from stilo.pages.templating import fill, static
 from stilo.rows import Row
 
 
@@ -24,7 +24,9 @@ class Section:
     tables: Sequence[Table] = ()
     figures: Sequence[str] = ()
     """Each a data address."""
+
     listings: dict[str, str] = field(default_factory=dict)
+    drawings: dict[str, Any] = field(default_factory=dict)
 
 
 def percent(share: float | None) -> str:
@@ -35,4 +37,5 @@ def render(title: str, introduction: Sequence[str], results: Row, sections: Sequ
     remarks = list(results["remarks"])
     if results["failures"]:
         remarks.append(f"{len(results['failures'])} files could not be read; results.json lists them.")
-    return fill("study.html", title=title, introduction=[*introduction, *remarks], sections=sections)
+    text = [*introduction, *remarks]
+    return fill("study.html", title=title, introduction=text, sections=sections, style=static("style.css"))

@@ -6,7 +6,7 @@ import numpy as np
 
 from stilo.experiments.frederico import PROTOCOLS
 from stilo.experiments.results import error_coefficients
-from stilo.learning.classic.trees import Trees
+from stilo.model.trees import Trees
 from stilo.pages import diagrams, plots
 from stilo.pages.studies.frederico.names import FEATURES, LEARNERS, SIDES
 from stilo.pages.studies.sections import Section, Table, percent

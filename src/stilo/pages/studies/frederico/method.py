@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from stilo import descriptors, formats
+from stilo import formats
 from stilo.analysis import Analysis
-from stilo.pages import diagrams, plots
+from stilo.descriptors import SETS
+from stilo.descriptors.extraction import Extractor
+from stilo.pages import geometry
 from stilo.pages.studies.sections import Section, Table
 from stilo.rows import Row
 
@@ -15,7 +17,7 @@ _TWO_METERS = "*M4/4\t*M24/16|=1\t=1|2G\t4.b|.\t4.dd|2D\t2.a|=2\t=2|1G\t1.g"
 
 def _example(lines: str) -> Analysis:
     spines = "\t".join(["**kern"] * (1 + lines.partition("|")[0].count("\t")))
-    return Analysis(formats.read("\n".join([spines, *lines.split("|")]).encode()))
+    return Analysis(formats.parse("\n".join([spines, *lines.split("|")]).encode(), "example.krn"))
 
 
 def definitions(results: Row) -> Iterator[Section]:
@@ -35,7 +37,7 @@ def definitions(results: Row) -> Iterator[Section]:
     )
 
     chorale = _example(_CHORALE)
-    total, per_bar, per_change = descriptors.extract(chorale, ("acc-moeb-dist", "moeb-dist-me", "moeb-dist-chng"))
+    total, per_bar, per_change = Extractor(("acc-moeb-dist", "moeb-dist-me", "moeb-dist-chng"))(chorale)[0]
     examples = [
         ("22: Möbius distance of I IV V I V VI", "8", f"{total:g}"),
         ("22: per measure", "4", f"{per_bar:g}"),
@@ -43,12 +45,12 @@ def definitions(results: Row) -> Iterator[Section]:
         (
             "25: syncopation from level 3 over level 2",
             "0.405",
-            f"{descriptors.extract(_example(_SYNCOPATION), ['syncop-max'])[0]:.3f}",
+            f"{Extractor(['syncop-max'])(_example(_SYNCOPATION)).item():.3f}",
         ),
         (
             "26: quarter notes in two bars of 24/16 against 4/4",
             "8",
-            f"{descriptors.extract(_example(_TWO_METERS), ['duration'])[0]:g}",
+            f"{Extractor(['duration'])(_example(_TWO_METERS)).item():g}",
         ),
     ]
     yield Section(
@@ -56,13 +58,10 @@ def definitions(results: Row) -> Iterator[Section]:
         "Ours are computed from notes. The thesis adds six terms for five changes of chord, which is why it has 8 "
         "where the sum is 7. The pictures show the example's path on the strip, and its notes on the line of fifths.",
         [Table(["Figure", "Printed", "Ours"], examples)],
-        [
-            plots.address(diagrams.moebius_path(chorale.degrees.tolist())),
-            plots.address(diagrams.line_of_fifths(chorale.fifths.tolist())),
-        ],
+        drawings={"moebius": geometry.moebius(chorale), "fifths": geometry.fifths(chorale)},
     )
 
-    rows = [(feature.name, feature.description) for feature in descriptors.frederico.instrumentation.features]
+    rows = [(f.name, f.description) for f in SETS["frederico"].values() if f.category == "instrumentation"]
     text = "The thesis lists the first 27, and ranks Ilh and Irh without defining them."
     yield Section("Table 2: instruments", text, [Table(["Feature", "Meaning"], rows, labels=2)])
 

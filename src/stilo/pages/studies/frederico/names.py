@@ -1,6 +1,6 @@
 """The words that the sections share."""
 
-from stilo import descriptors
+from stilo.descriptors import SETS
 
 LEARNERS = {
     "bayes-net": "Bayesian network, up to two parents",
@@ -13,5 +13,5 @@ LEARNERS = {
     "c45-small": "C4.5, reduced-error pruning",
     "two-stage": "Period, then genre (forests)",
 }
-FEATURES = descriptors.names("frederico")
+FEATURES = tuple(SETS["frederico"])
 SIDES = ("Printed", "Ours, ungrouped", "Ours, grouped by work")

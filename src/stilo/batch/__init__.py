@@ -1,0 +1,129 @@
+"""Work on many pieces, on all cores. One bad file costs one row."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from stilo.batch import cache, workers
+from stilo.batch.cluster import Cluster
+from stilo.errors import ReadError, UsageError
+from stilo.piece import Array, Piece
+from stilo.sources.entry import Entry, reading
+
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+"""Passes on the items of an iterable, given also their number and what is being done."""
+
+_WORTH_A_WORKER = 24
+"""Extractions. Fewer are done before a second process has started."""
+
+
+def silent(items: Iterable[Any], total: int, doing: str) -> Iterable[Any]:
+    return items
+
+
+class Job(Protocol):
+    """What to compute from each piece. Its `repr` tells it from any other job, in the cache."""
+
+    @property
+    def effort(self) -> float:
+        """In extractions of all features."""
+
+    def __call__(self, piece: Piece) -> Array: ...
+
+
+class Extracted(NamedTuple):
+    values: Array
+    """Empty after an error."""
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """How to run: on how many cores (all by default), whether through the cache, and who is told of progress.
+
+    With a `cluster`, the address of a Dask scheduler, the work is done there. It needs Stilo, but no shared disk.
+    """
+
+    jobs: int | None = None
+    cache: bool = True
+    progress: Progress = field(default=silent, repr=False)
+    cluster: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise UsageError(f"jobs must be at least 1, not {self.jobs}")
+
+    def _pool(self, small: bool) -> workers.Pool:
+        if self.cluster:
+            return Cluster(self.cluster)
+        return workers.Pool() if small or self.jobs == 1 else workers.Cores(self.jobs)
+
+    def map(
+        self, work: Callable[[Any], Any], items: Sequence[Any], doing: str, *, small: bool = False
+    ) -> Iterable[Any]:
+        """The results in order, as they are done. `small` work is not worth starting a process for."""
+        return self.progress(
+            workers.in_order(self._pool(small or len(items) < 2), work, items, None), len(items), doing
+        )
+
+    def each(
+        self, work: Callable[[Entry], Any], entries: Sequence[Entry], failed: Callable[[Entry, str], Any], effort: float
+    ) -> Iterable[Any]:
+        """Like `map`, for pieces. Files are read here, and an error or a crash costs only the piece that caused it."""
+        return self._each(work, map(Entry.loaded, entries), len(entries), failed, effort, "Reading")
+
+    def _each(
+        self,
+        work: Callable[[Entry], Any],
+        items: Iterable[Any],
+        count: int,
+        failed: Callable[[Entry, str], Any],
+        effort: float,
+        doing: str,
+    ) -> Iterable[Any]:
+        def crashed(entry: Entry) -> Any:
+            return failed(entry, f"{entry.path}: the process that read it died, perhaps for lack of memory")
+
+        results = workers.in_order(
+            self._pool(count * effort < _WORTH_A_WORKER), partial(attempt, work, failed), items, crashed
+        )
+        return self.progress(results, count, doing)
+
+    def compute(self, entries: Sequence[Entry], job: Job, doing: str = "Reading") -> Iterator[Extracted]:
+        """Only this process touches the cache, so a batch that is all cached starts no other."""
+        store, request = cache.Store(), cache.request(repr(job))
+        keys: deque[str] = deque()
+
+        def tasks() -> Iterator[Entry | workers.Ready]:
+            for entry in map(Entry.loaded, entries):
+                key = cache.key(entry.data, f"{request} {entry.span}") if self.cache and entry.data else ""
+                stored = store.get(key) if key else None
+                keys.append(key if stored is None else "")
+                yield entry if stored is None else workers.Ready(Extracted(stored))
+
+        for result in self._each(partial(_extract, job), tasks(), len(entries), _nothing, job.effort, doing):
+            if (key := keys.popleft()) and not result.error:
+                store.put(key, result.values)
+            yield result
+
+
+def attempt(work: Callable[[Entry], Any], failed: Callable[[Entry, str], Any], entry: Entry) -> Any:
+    try:
+        return work(entry)
+    except ReadError as error:
+        return failed(entry, str(error))
+    except Exception as error:  # A fault of Stilo's must not cost the rest of the batch.
+        return failed(entry, f"{entry.path}: a fault in Stilo: {type(error).__name__}: {error}")
+
+
+def _nothing(entry: Entry, error: str) -> Extracted:
+    return Extracted(np.zeros((0, 0)), error)
+
+
+def _extract(job: Job, entry: Entry) -> Extracted:
+    with reading(entry) as piece:
+        return Extracted(job(piece))

@@ -1,0 +1,125 @@
+"""A trained model, and its answers. It is plain arrays, so that classifying needs NumPy alone."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import mode
+from typing import Any
+
+import numpy as np
+
+from stilo.batch.jobs import Features, WindowFeatures, window_job
+from stilo.corpus.dataset import LeftOut
+from stilo.descriptors.extraction import Extractor
+from stilo.errors import UsageError, no_such
+from stilo.model.answers import Answer, Classification
+from stilo.model.calibration import Calibration
+from stilo.model.exemplars import Exemplars
+from stilo.model.familiarity import Familiarity
+from stilo.model.predictor import Predictor, blocks
+from stilo.performance.windows import Windowing
+from stilo.piece import Array
+from stilo.tables.sheets import tidy
+
+_CHUNK = 512
+"""Rows at a time, which bounds the memory that distances to the training pieces take."""
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """A trained model. `train` makes one, `Model.save` keeps it, and `load` opens it."""
+
+    features: tuple[str, ...]
+    targets: tuple[str, ...]
+    labels: tuple[Array, ...]
+    """For each target, its labels in order."""
+    predictor: Predictor
+    calibration: Calibration
+    exemplars: Exemplars
+    familiarity: Familiarity
+    about: dict[str, Any] = field(default_factory=dict)
+    """How it was trained: the learner, the number of pieces, and so on."""
+    windowing: Windowing | None = None
+    """How pieces are cut, if the model learned from windows."""
+    left_out: LeftOut = field(default=LeftOut(), metadata={"stored": False})
+    """What of the data it could not learn from. That has paths in it, so it is not saved."""
+
+    def __repr__(self) -> str:
+        targets = ", ".join(f"{t} ({len(labels)} labels)" for t, labels in zip(self.targets, self.labels, strict=True))
+        return f"<Model of {targets} from {len(self.features)} features>"
+
+    @property
+    def columns(self) -> list[str]:
+        return ["path", *(name for target in self.targets for name in (target, f"{target}_p")), "unfamiliar", "error"]
+
+    @property
+    def labels_by_target(self) -> dict[str, list[str]]:
+        return {target: labels.tolist() for target, labels in zip(self.targets, self.labels, strict=True)}
+
+    @property
+    def label_counts(self) -> dict[str, dict[str, int]]:
+        """For each target, how many training pieces or windows had each label."""
+        return {
+            target: {label: int((codes == code).sum()) for code, label in enumerate(labels)}
+            for (target, labels), codes in zip(self.labels_by_target.items(), self.exemplars.codes.T, strict=True)
+        }
+
+    def target(self, name: str | None = None) -> str:
+        """The model's own spelling of a target; by default, its first."""
+        for target in self.targets:
+            if name is None or tidy(name) == tidy(target):
+                return target
+        raise UsageError(no_such("target", str(name), self.targets))
+
+    @property
+    def analysis(self) -> str | None:
+        """The version of the analysis that measured its training pieces, unless it learned from a table."""
+        return self.about.get("analysis", "0.1")
+
+    @cached_property
+    def job(self) -> Features | WindowFeatures:
+        """What it has to have measured of a piece."""
+        return window_job(self.windowing, self.features) if self.windowing else Features(Extractor(self.features))
+
+    def _evidence(self, table: Array) -> tuple[Array, Array, list[str]]:
+        """For each row: the predictor's scores, the novelty, and why it is unfamiliar, if it is."""
+        chunks = [table[start : start + _CHUNK] for start in range(0, len(table), _CHUNK)]
+        novelty = [self.exemplars.novelty(rows) for rows in chunks]
+        doubts = []
+        for rows, novel in zip(chunks, novelty, strict=True):
+            doubts += self.familiarity.doubts(rows, self.exemplars, novel)
+        return np.concatenate([self.predictor.scores(rows) for rows in chunks]), np.concatenate(novelty), doubts
+
+    def probabilities(self, table: Array) -> list[Array]:
+        """For each target, the probability of each label in each row of this model's features."""
+        return self.calibration.probabilities(*self._evidence(table)[:2])
+
+    def judge(self, tables: Sequence[Array] | Array, paths: Sequence[str]) -> list[Classification]:
+        """Classify each piece from its row of features, or from the average evidence of its windows' rows.
+
+        Windows are no independent witnesses, so their evidence is not added up.
+        """
+        if not paths:
+            return []
+        tables = list(map(np.atleast_2d, tables))
+        scores, novelty, doubts = self._evidence(np.concatenate(tables))
+        pieces = blocks(list(map(len, tables)))
+        pooled = (np.array([values[rows].mean(axis=0) for rows in pieces]) for values in (scores, novelty))
+        probabilities, results = self.calibration.probabilities(*pooled), []
+        for row, chosen in enumerate(self.calibration.choose(probabilities)):
+            parts = zip(self.targets, self.labels, probabilities, chosen, strict=True)
+            answers = {target: _answer(labels, odds[row], choice) for target, labels, odds, choice in parts}
+            results.append(Classification(paths[row], answers, mode(doubts[pieces[row]])))
+        return results
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from stilo.model.storage import save
+
+        save(self, path)
+
+
+def _answer(labels: Array, probabilities: Array, choice: int) -> Answer:
+    order = np.argsort(-probabilities, kind="stable")
+    ranked = dict(zip(labels[order].tolist(), probabilities[order].tolist(), strict=True))
+    return Answer(str(labels[choice]), float(probabilities[choice]), ranked)

@@ -1,0 +1,72 @@
+"""From a predictor's scores to probabilities that are honest, and answers that agree with one another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stilo.model.predictor import blocks, softmax
+from stilo.piece import Array
+
+ABSENT = -30.0
+"""The score of a label that the predictor never met."""
+_IMPOSSIBLE = 1e-4
+"""How often the labels may be wrong about what cannot go together."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Each member but the two tables and the coupling has a value per target."""
+
+    affinity: Array
+    """With an axis per target, the log of how much more often the labels occur together than chance would have it."""
+    possible: Array
+    """Likewise, whether they can go together at all: there is no renaissance Chopin."""
+    other: Array
+    """The index of the label `other`, or -1."""
+    sharpness: Array
+    other_bias: Array
+    other_floor: Array
+    """The score that `other` has in any case, so that it wins when nothing known fits."""
+    temper: Array
+    """The log of the power to which the final probabilities are raised."""
+    caution: Array
+    """How much less that is for each standard deviation of novelty."""
+    coupling: Array
+    """One number: how much the affinity counts."""
+
+    def probabilities(self, scores: Array, novelty: Array) -> list[Array]:
+        """For each target, a row of probabilities per piece."""
+        own = []
+        for target, block in enumerate(blocks(self.affinity.shape)):
+            met = scores[:, block] > ABSENT
+            centre = (scores[:, block] * met).sum(axis=1, keepdims=True) / np.maximum(met.sum(axis=1, keepdims=True), 1)
+            logits = self.sharpness[target] * (scores[:, block] - centre)
+            if (other := self.other[target]) >= 0:
+                logits[:, other] = np.logaddexp(logits[:, other] + self.other_bias[target], self.other_floor[target])
+            own.append(softmax(logits))
+        together = np.exp(self.coupling * self.affinity) * np.where(self.possible, 1, _IMPOSSIBLE)
+        powers = np.exp(self.temper - np.outer(np.clip(novelty, -2, 4), self.caution))
+        marginals = _marginals(own, together)
+        return [softmax(np.log(marginal + 1e-300) * powers[:, [target]]) for target, marginal in enumerate(marginals)]
+
+    def choose(self, probabilities: list[Array]) -> Array:
+        """By piece and target, the labels that can go together and are most probable."""
+        chosen = np.column_stack([rows.argmax(axis=1) for rows in probabilities])
+        for piece in np.flatnonzero(~self.possible[tuple(chosen.T)]):
+            total = sum(np.ix_(*(np.log(rows[piece] + 1e-300) for rows in probabilities)))
+            chosen[piece] = np.unravel_index(np.where(self.possible, total, -np.inf).argmax(), self.possible.shape)
+        return chosen
+
+
+def _marginals(own: list[Array], together: Array) -> list[Array]:
+    """Each target's probabilities once the others have had their say."""
+    if len(own) == 1:
+        return own
+    results = []
+    for target, rows in enumerate(own):
+        rest = [other for index, other in enumerate(own) if index != target]
+        support = np.tensordot(rest[-1], np.moveaxis(together, target, 0), axes=(1, -1))
+        for other in rest[-2::-1]:
+            support = np.einsum("n...k,nk->n...", support, other)
+        results.append(rows * support)
+    return results

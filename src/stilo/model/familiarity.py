@@ -1,0 +1,41 @@
+"""Whether a piece is like anything that a model has learned, and if not, why not."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stilo.model.exemplars import Exemplars
+from stilo.piece import Array
+
+_TOO_NOVEL = 2.8
+"""The novelty beyond which a piece is unfamiliar for no one reason."""
+
+_LACKING = 0.1
+"""The share of the expected features that a piece may lack. A missing value counts as average, so distance hides it."""
+
+
+@dataclass(frozen=True)
+class Familiarity:
+    """Tests that the training pieces hardly ever fail. Each is a weighted sum of features against a bound."""
+
+    reasons: tuple[str, ...]
+    raw: Array
+    """By feature and test, the weights of the values as they are."""
+    standard: Array
+    """The weights of the standardised values."""
+    bounds: Array
+    expected: Array
+    """Whether each feature could be measured in nearly every training piece."""
+
+    def doubts(self, table: Array, exemplars: Exemplars, novelty: Array) -> list[str]:
+        """For each row, why it is unfamiliar; empty if it is not."""
+        failed = np.nan_to_num(table) @ self.raw + exemplars.scaler(table) @ self.standard > self.bounds
+        missing = np.isnan(table)
+        lacking = missing[:, self.expected].sum(axis=1) > _LACKING * self.expected.sum()
+        verdicts = {
+            "it has no pitched notes": missing.all(axis=1),
+            **dict(zip(self.reasons, failed.T, strict=True)),
+            "it lacks what the training pieces have, such as a meter or a second voice": lacking,
+            "it is unlike anything that the model has learned": novelty > _TOO_NOVEL,
+        }
+        return [next((reason for reason, flags in verdicts.items() if flags[row]), "") for row in range(len(table))]

@@ -1,0 +1,42 @@
+import ast
+import shutil
+from pathlib import Path
+
+import pytest
+
+import stilo
+from stilo import versions
+
+PACKAGE = Path(stilo.__file__).parent
+
+
+@pytest.mark.parametrize(
+    ("file", "counts"),
+    [("transcription/beats.py", True), ("weights/key.json", True), ("formats/midi.py", True), ("cli/output.py", False)],
+)
+def test_code_and_weights_of_the_analysis_change_its_version(tmp_path, monkeypatch, file, counts):
+    copy = shutil.copytree(PACKAGE, tmp_path / "stilo", ignore=shutil.ignore_patterns("*.stilo", "__pycache__"))
+    before = versions.analysis_version()
+    monkeypatch.setattr(versions, "__file__", str(copy / "versions.py"))
+    monkeypatch.setattr(versions, "code_version", versions.code_version.__wrapped__)
+    assert versions.analysis_version() == before
+    (copy / file).write_bytes((copy / file).read_bytes() + b" ")
+    assert (versions.analysis_version() != before) == counts
+
+
+def test_the_version_covers_all_that_the_analysis_imports():
+    covered = {file for pattern in versions._ANALYSIS for file in PACKAGE.glob(pattern) if file.suffix == ".py"}
+    nodes = (node for file in covered for node in ast.walk(ast.parse(file.read_bytes())))
+    imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module.startswith("stilo.")}
+    modules = {
+        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__") for file in covered
+    }
+    assert imported - modules == {"stilo.display", "stilo.errors", "stilo.extensions", "stilo.files"}
+
+
+def test_a_model_records_it_unless_it_learned_from_a_table(tunes, tmp_path, caplog):
+    stilo.train(tunes, "style", learner="c45").save(tmp_path / "m.stilo")
+    assert stilo.describe(tmp_path / "m.stilo")["analysis"] == versions.analysis_version()
+    stilo.classify(tunes / "smooth", tmp_path / "m.stilo")
+    assert "another version" not in caplog.text
+    assert stilo.train(stilo.features(tunes, "frederico", target="style"), "style", learner="c45").analysis is None
