@@ -8,15 +8,39 @@ from itertools import islice
 
 
 class StiloError(Exception):
-    """Something that the user can put right."""
+    """Something has gone wrong that the user can put right.
+
+    It is the base of `ReadError` and `UsageError`, and its message is fit to be shown as it is.
+
+    Example:
+        >>> try:
+        ...     stilo.read("absent.krn")
+        ... except stilo.StiloError as error:
+        ...     print(error)
+        absent.krn: No such file or directory
+    """
 
 
 class ReadError(StiloError):
-    """A file cannot be used. The message gives the place and the cause."""
+    """A file cannot be used.
+
+    The message gives the place and the cause. A function of many pieces puts it into that row's `error` instead.
+
+    Example:
+        >>> stilo.read("absent.krn")
+        Traceback (most recent call last):
+        stilo.errors.ReadError: absent.krn: No such file or directory
+    """
 
 
 class UsageError(StiloError):
-    """The request itself is wrong: an unknown column, feature set or learner."""
+    """The request itself is wrong, as with an unknown column, feature set or learner.
+
+    Example:
+        >>> stilo.feature_list("portible")
+        Traceback (most recent call last):
+        stilo.errors.UsageError: there is no set, category or feature 'portible'; did you mean 'portable'?
+    """
 
 
 class MissingExtra(StiloError, ImportError):

@@ -84,9 +84,38 @@ def _no_ticks() -> Array:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Piece(Displayable):
-    """Sounding notes as read-only columns, ordered by onset and then pitch.
+    """A piece holds its sounding notes as read-only NumPy columns, ordered by onset and then pitch.
 
-    All times are whole ticks, `resolution` to the quarter note, so they are exact.
+    `read` makes one, and `len` counts its notes. All times are whole ticks, so they are exact.
+
+    Attributes:
+        resolution: Ticks in a quarter note.
+        length: Ticks in the whole piece.
+        onset: The tick at which each note begins.
+        duration: Each note's length in ticks.
+        end: The tick at which each note ends.
+        midi: Each note's pitch as a MIDI number; middle C is 60.
+        part: Each note's index into `parts`.
+        parts: The players' parts, each with its `name`, `instruments` and `staves`.
+        fifths: Each note's spelling as a place on the line of fifths (F -1, C 0, G 1), or None if the format has none.
+        velocity: Each note's MIDI velocity, or None if the format has none.
+        bend: Semitones by which each note is bent as it begins, or None if none is.
+        notated: True for a score, whose bars and note values can be taken at their word; false for MIDI.
+        bar_onsets: The tick at which each bar begins.
+        bar_numbers: Each bar's number.
+        meters: The time signatures, each with its `onset`, `numerator` and `denominator`.
+        tempos: Each tempo as its onset and quarter notes a minute.
+        dynamics: A score's dynamic marks, each as its onset and a MIDI velocity.
+        key_signatures: Each as its onset and number of sharps (negative for flats). For display only.
+        pedal: Ticks at which the sustaining pedal goes down and up, in turn.
+        drum_onsets: Ticks of the strokes on unpitched percussion.
+        lyrics: The sung syllables, ordered by part, verse and onset.
+        header: What the file says of itself: its `format`, `title`, `composer` and so on. For display only.
+
+    Example:
+        >>> piece = stilo.read("examples/bach-prelude.mid")
+        >>> piece.midi[:3].tolist(), (piece.onset[:3] / piece.resolution).tolist()
+        ([60, 64, 67], [0.0, 0.25, 0.5])
     """
 
     resolution: int
@@ -95,32 +124,21 @@ class Piece(Displayable):
     duration: Array
     midi: Array
     part: Array
-    """Each note's index into `parts`."""
     parts: tuple[Part, ...]
     fifths: Array | None = None
-    """Each note's spelling as a place on the line of fifths, where the format spells."""
     velocity: Array | None = None
     bend: Array | None = None
-    """Semitones by which each note is bent as it begins, where any is."""
     notated: bool = True
-    """True for a score, whose bars and note values can be taken at their word; false for MIDI."""
     bar_onsets: Array = field(default_factory=_no_ticks)
     bar_numbers: Array = field(default_factory=_no_ticks)
     meters: tuple[Meter, ...] = ()
     tempos: tuple[tuple[int, float], ...] = ()
-    """Onset and quarter notes a minute."""
     dynamics: tuple[tuple[int, int], ...] = ()
-    """A score's dynamic marks, each as its onset and a MIDI velocity."""
     key_signatures: tuple[tuple[int, int], ...] = ()
-    """Onset and number of sharps (negative for flats). For display only."""
     pedal: Array = field(default_factory=_no_ticks)
-    """Ticks at which the sustaining pedal goes down and up, in turn."""
     drum_onsets: Array = field(default_factory=_no_ticks)
-    """Strokes on unpitched percussion."""
     lyrics: tuple[Syllable, ...] = ()
-    """The sung syllables, ordered by part, verse and onset."""
     header: Mapping[str, Any] = field(default_factory=dict)
-    """What the file says of itself: its format and the `CATALOGUE_RECORDS`. For display only."""
 
     def __post_init__(self) -> None:
         order = np.lexsort((self.part, self.duration, self.midi, self.onset))
@@ -144,14 +162,37 @@ class Piece(Displayable):
         return self.onset + self.duration
 
     def words(self, part: int | None = None) -> str:
-        """The text that a part sings, a line for each verse. By default it is the part with the most syllables."""
+        r"""Give the text that a part sings.
+
+        Args:
+            part: An index into `parts`. By default the part with the most syllables.
+
+        Returns:
+            A line for each verse. It is empty if nothing is sung.
+
+        Example:
+            >>> stilo.read(b"X:1\nK:C\nCDE FGAB|\nw:Ky-ri-e e-le-i-son\n").words()
+            'Kyrie eleison'
+        """
         if part is None and self.lyrics:
             part = Counter(syllable.part for syllable in self.lyrics).most_common(1)[0][0]
         verses = groupby((s for s in self.lyrics if s.part == part), key=lambda syllable: syllable.verse)
         return "\n".join("".join(s.text + " " * (not s.joined) for s in verse).rstrip() for _, verse in verses)
 
     def select(self, rows: Array) -> Piece:
-        """The same piece with only these notes."""
+        """Keep only some of the notes.
+
+        Args:
+            rows: A truth value for each note, or the indices of those to keep.
+
+        Returns:
+            A new piece with the same length, bars, parts and marks.
+
+        Example:
+            >>> piece = stilo.read("examples/chopin-prelude.musicxml")
+            >>> int(piece.select(piece.midi >= 60).midi.min())
+            61
+        """
         return replace(self, **self._columns(rows))
 
     def _tempo_map(self) -> tuple[Array, Array, Array]:
@@ -162,17 +203,58 @@ class Piece(Displayable):
         return ticks, np.concatenate(([0], np.cumsum(np.diff(ticks) * pace[:-1]))), pace
 
     def seconds(self, ticks: Array) -> Array:
+        """Turn ticks into seconds, through every change of tempo.
+
+        Until the file states a tempo, there are 120 quarter notes a minute.
+
+        Args:
+            ticks: An array of times from the start of the piece, none of them negative.
+
+        Returns:
+            The same times in seconds.
+
+        Example:
+            >>> piece = stilo.read("examples/victimae-paschali.krn")
+            >>> piece.seconds(piece.onset[:3]).tolist()
+            [0.0, 0.5, 1.0]
+        """
         starts, seconds, pace = self._tempo_map()
         stretch = np.searchsorted(starts, ticks, side="right") - 1
         return seconds[stretch] + (ticks - starts[stretch]) * pace[stretch]
 
     def ticks(self, seconds: Array) -> Array:
+        """Turn seconds into ticks, through every change of tempo.
+
+        Args:
+            seconds: An array of times from the start of the piece, none of them negative.
+
+        Returns:
+            The nearest whole tick to each.
+
+        Example:
+            >>> import numpy as np
+            >>> stilo.read("examples/bach-prelude.mid").ticks(np.array([0, 10])).tolist()
+            [0, 5760]
+        """
         starts, times, pace = self._tempo_map()
         stretch = np.searchsorted(times, seconds, side="right") - 1
         return np.rint(starts[stretch] + (seconds - times[stretch]) / pace[stretch]).astype(np.int64)
 
     def excerpt(self, start: int, stop: int) -> Piece:
-        """The notes that begin between two ticks, cut off at the second, with time counted from the first."""
+        """Cut out the notes that begin between two ticks.
+
+        Args:
+            start: The first tick. A note that began earlier is left out, even if it still sounds.
+            stop: The tick at which the excerpt ends, and any note that still sounds is cut off.
+
+        Returns:
+            A new piece whose time counts from `start`, with the meter, tempo and other marks that are in force.
+
+        Example:
+            >>> piece = stilo.read("examples/bach-prelude.mid")
+            >>> piece.excerpt(0, 4 * piece.resolution)
+            <Piece: 16 notes, 1 parts, 4 quarter notes>
+        """
         stop = min(stop, self.length)
         columns = self._columns((self.onset >= start) & (self.onset < stop))
         columns["duration"] = np.minimum(columns["duration"], stop - columns["onset"])

@@ -21,7 +21,79 @@ from stilo.transcription import Transcription, transcribe
 
 
 class Analysis:
-    """Everything here describes `score`: the piece itself if it is notated, and its transcription if it is MIDI."""
+    """An analysis holds what a musician hears in a piece, and is what the function of a `feature` gets.
+
+    A feature may rely on the attributes below; anything else may change between releases. Each is computed when it is
+    first asked for, and is shared among features, so do not alter it. All describe `score`. Unless it is declared
+    `as_written`, a feature gets the `plain` analysis.
+
+    What is given per note, slice or chord is a NumPy array in order of time. Pitches are MIDI numbers, and pitch
+    classes count from 0 for C. Key numbers are 0 to 11 for C major to B major, and 12 to 23 for the minor keys.
+
+    Args:
+        piece: A `Piece`, as from `read`.
+
+    Attributes:
+        score: The `Piece` itself, or for MIDI its transcription. It has `resolution` ticks in a quarter note.
+        score.onset: Per note, the tick at which it begins.
+        score.duration: Per note, its length in ticks.
+        score.midi: Per note, its pitch.
+        score.part: Per note, the index of its part.
+        score.fifths: Per note, its written place on the line of fifths. None if the format does not spell.
+        score.velocity: Per note, its MIDI velocity. None if the format has none.
+        score.bend: Per note, the semitones by which it is bent. None if no note is.
+        melody: The top line: the notes that, when struck, are the highest sounding.
+        melody.midi: Per note of the melody, its pitch.
+        melody.intervals: Semitones from each of its notes to the next, positive upwards; one fewer than its notes.
+        melody.spacing: Per note of the melody, ticks to the next; for the last, its length.
+        melody.slice: Per note of the melody, the index of the slice in which it is struck.
+        bass: The bottom line: the notes that, when struck, are the lowest sounding.
+        bass.midi: Per note of the bass, its pitch.
+        bass.intervals: Semitones from each of its notes to the next, positive upwards; one fewer than its notes.
+        bass.spacing: Per note of the bass, ticks to the next; for the last, its length.
+        bass.slice: Per note of the bass, the index of the slice in which it is struck.
+        slices: The music cut vertically, from each moment at which notes are struck to the next.
+        slices.onset: Per slice, the tick at which it begins.
+        slices.length: Per slice, ticks to the next; for the last, to the end of the sound.
+        slices.struck: Per slice, how many notes begin in it.
+        slices.size: Per slice, how many different pitches sound, struck or held.
+        slices.bass: Per slice, the lowest pitch that sounds.
+        slices.top: Per slice, the highest pitch that sounds.
+        slices.chroma: Shape (slices, 12): how many pitches of each pitch class sound.
+        voices: Each note's neighbours in its voice, found from the notes alone.
+        voices.before: Per note, the index of the note before it; -1 where its voice enters.
+        voices.after: Per note, the index of the note after it; -1 where its voice falls silent.
+        voices.arrival: Per note, the semitones by which it is reached, positive upwards; NaN where its voice enters.
+        voices.departure: Per note, the semitones by which it is left; NaN where its voice falls silent.
+        key: The key of the piece, with `tonic` (a pitch class) and `minor` (true or false). As text, such as `A major`.
+        mode: The church mode, with `final` (a pitch class), `name` (such as `dorian`) and `plagal` (true or false).
+        local_keys: Per slice, the number of its key.
+        fifths: Per note, its place on the line of fifths (F -1, C 0, G 1): as written, or else estimated.
+        chords: The chords, one after another.
+        chords.start: Per chord, the index of the slice in which it begins.
+        chords.root: Per chord, the pitch class of its root.
+        chords.quality: Per chord, an index into `stilo.analysis.harmony.QUALITIES`: 0 major, 1 minor, and so on.
+        chords.key: Per chord, the number of its local key.
+        chords.of_slice: Per slice, the index of its chord.
+        degrees: Per chord, its degree in the local key, from 0 for I to 6 for VII.
+        bars: The bars, with the `onset` of each in ticks. None without a meter.
+        places: Where each slice falls in the meter. None without a meter.
+        places.bar: Per slice, the index of its bar.
+        places.beat: Per slice, beats since the downbeat, from 0. A bar of 6/8 has two.
+        places.phase: Per slice, the share of a full bar that has passed since the downbeat.
+        places.level: Per slice, 1 on the downbeat, and higher as the place gets weaker, up to 10.
+        beat: Ticks in a beat of the prevailing meter. Without a meter, twice the usual time between attacks.
+        phrase_ends: The indices of the slices in which the melody comes to rest.
+        plain: The analysis of the score without unisons, trills, grace notes or immediate repeats.
+
+    Raises:
+        ReadError: The piece has no pitched notes.
+
+    Example:
+        >>> analysis = stilo.Analysis(stilo.read("examples/chopin-prelude.musicxml"))
+        >>> str(analysis.key), analysis.melody.intervals[:3].tolist()
+        ('A major', [9, 1, -3])
+    """
 
     def __init__(self, piece: Piece) -> None:
         if not len(piece):

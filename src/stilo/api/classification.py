@@ -37,10 +37,27 @@ def classifications(entries: list[Entry], model: Model, batch: Batch) -> Iterato
 
 
 def classify(sources: Any, model: Any = None, *, batch: Batch = Batch()) -> Any:
-    """Label music with the built-in model, or with a model or model file of your own.
+    """Label music with the built-in model, or with a model of your own.
 
-    One piece gives a `Classification`, or raises `ReadError`. A folder, manifest, list or file of several tunes
-    gives a DataFrame with a row per piece, in which a file that cannot be read has its `error` filled.
+    Args:
+        sources: A piece as for `read`, a folder, a zip archive, a manifest (a path or a DataFrame), or a list of these.
+        model: A `Model` or a model file. By default the built-in model.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        For one piece, a `Classification`. For a folder, archive, manifest, list or file of several tunes, a DataFrame
+        with a row per piece: `path`; each target's label and probability, such as `genre` and `genre_p`; `unfamiliar`;
+        and `error`, which is filled for a file that cannot be read.
+
+    Raises:
+        ReadError: The model, or a piece that was given alone, cannot be read.
+        UsageError: The model needs a feature that is not declared.
+
+    Example:
+        >>> stilo.classify("examples/victimae-paschali.krn").genre
+        'chant'
+        >>> stilo.classify("examples").columns.tolist()
+        ['path', 'genre', 'genre_p', 'period', 'period_p', 'composer', 'composer_p', 'unfamiliar', 'error']
     """
     model, entries = for_music(model), collect(sources)
     results = classifications(entries, model, batch)
@@ -54,7 +71,31 @@ def classify(sources: Any, model: Any = None, *, batch: Batch = Batch()) -> Any:
 def explain(
     source: Any, model: Any = None, *, target: str | None = None, against: str | None = None, top: int = 6
 ) -> explanation.Explanation:
-    """Why the model gives this label, rather than the runner-up or the label `against`."""
+    """Say why a model gives a piece its label, rather than another.
+
+    The reasons are what moved the model, which need not be what defines the label.
+
+    Args:
+        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
+        model: A `Model` or a model file. By default the built-in model. It must have learned from whole pieces.
+        target: Which of the model's answers to explain. By default its first, which for Stilo's own is the genre.
+        against: The label to compare with. By default the runner-up.
+        top: The most reasons to give. Objections get a third as many.
+
+    Returns:
+        An `Explanation`, which prints as sentences. It has the `label` and the `runner_up`; `reasons` and `objections`,
+        each a feature with its value, its weight and its usual range under both labels; the weights added up in
+        `categories`; and the most `similar` training pieces. Its `record()` is the same as plain data.
+
+    Raises:
+        ReadError: The piece or the model cannot be read.
+        UsageError: The model learned from windows, `target` or `against` is unknown, or `against` is the answer itself.
+
+    Example:
+        >>> stilo.explain("examples/victimae-paschali.krn", against="mazurka", top=3)
+        chant rather than mazurka:
+        - ...
+    """
     model, entry = for_music(model), single(source)
     if model.windowing:
         raise UsageError("this model learned from windows, and explain takes a model of whole pieces; try timeline")
@@ -72,5 +113,27 @@ def timeline_table(source: Any, model: Any, target: str | None) -> Table:
 
 
 def timeline(source: Any, model: Any = None, *, target: str | None = None) -> DataFrame:
-    """The label as the piece goes on, smoothed: a row for each stretch."""
+    """Follow the label as a piece goes on.
+
+    The label changes only where the evidence outweighs a cost for changing. A model of windows hears its windows, and a
+    model of whole pieces hears 120 attacks at a time.
+
+    Args:
+        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
+        model: A `Model` or a model file. By default the built-in model.
+        target: Which of the model's answers to follow. By default its first.
+
+    Returns:
+        A DataFrame with a row for each stretch: `start` and `end` in seconds, the `bar` in which it starts, its
+        `label`, and `p`, the label's mean probability there.
+
+    Raises:
+        ReadError: The piece or the model cannot be read.
+        UsageError: The model has no such target.
+
+    Example:
+        >>> stretches = stilo.timeline("examples/victimae-paschali.krn")
+        >>> stretches[["start", "label"]].values.tolist()
+        [[0.0, 'chant']]
+    """
     return frame(*timeline_table(source, model, target))

@@ -25,7 +25,30 @@ from stilo.sources.entry import Entry
 
 
 def index(sources: Any, output: str | os.PathLike[str], *, batch: Batch = Batch()) -> DataFrame:
-    """Make or update an index of files, folders and manifests. A row for each piece that changed or failed."""
+    """Make or update the index of a collection, for `similar` to search.
+
+    New files are added and changed ones measured again. A piece whose file is gone is removed only if `sources` names
+    it, by a folder above it or in a manifest, and not if its folder looks like an unplugged disk.
+
+    Args:
+        sources: A file, folder, zip archive or manifest (a path or a DataFrame), or a list of these.
+        output: The index, an SQLite file. It is made if it is not there.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame with a row for each piece that changed or failed: its absolute `path`, the `action` (`added`,
+        `updated` or `removed`) and any `error`.
+
+    Raises:
+        ReadError: None of the sources exists, or `output` is some other kind of file.
+        UsageError: A source is a piece in memory.
+
+    Example:
+        >>> stilo.index("examples", "music.index").action.tolist()
+        ['added', 'added', 'added', 'added']
+        >>> len(stilo.index("examples", "music.index"))  # nothing has changed
+        0
+    """
     named = [sources] if is_path(sources) or is_frame(sources) else list(sources)
     if not all(is_path(source) or is_frame(source) for source in named):
         raise UsageError("only files can be indexed, not pieces in memory")
@@ -44,7 +67,33 @@ def similar(
     end: float = math.inf,
     batch: Batch = Batch(),
 ) -> DataFrame:
-    """The indexed pieces nearest to a piece, or to its excerpt between two times in seconds."""
+    """Find the indexed pieces that are nearest to a piece, or to an excerpt of it.
+
+    The distance is one of style, and shrinks sharply with the passages that two pieces share. The file itself is passed
+    over.
+
+    Args:
+        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
+        index: A file that `stilo.index` made.
+        top: The most pieces to list.
+        start: Where the excerpt starts, in seconds. By default at the beginning.
+        end: Where it ends, in seconds. By default with the piece.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame, nearest first: `path`; `distance`, about 1 between unrelated pieces; `shared_passages`, the share
+        of the query's passages that the piece has too; and `in_common`, up to three traits in words.
+
+    Raises:
+        ReadError: The piece or the index cannot be read.
+        UsageError: The excerpt starts before 0, or does not start before it ends.
+
+    Example:
+        >>> added = stilo.index("examples", "music.index")
+        >>> nearest = stilo.similar("examples/bach-prelude.mid", "music.index", top=2, start=10, end=30)
+        >>> len(nearest), nearest.distance.is_monotonic_increasing
+        (2, True)
+    """
     if not 0 <= start < end:
         raise UsageError("an excerpt must start at 0 seconds or later, and before it ends")
     entry = single(source)
@@ -60,7 +109,26 @@ def similar(
 
 
 def duplicates(sources: Any, *, batch: Batch = Batch()) -> DataFrame:
-    """A row for each file that holds the same piece as another, with the number of its group."""
+    """Find the files that hold the same piece, whatever their format, key or tempo.
+
+    An excerpt or a free arrangement is no duplicate.
+
+    Args:
+        sources: A piece as for `read`, a folder, a zip archive, a manifest (a path or a DataFrame), or a list of these.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame with a row for each file that has a duplicate or cannot be read: `path`, `group` (a number that the
+        files of one piece share) and `error`. `attrs["read"]` counts the pieces that were compared.
+
+    Example:
+        >>> import shutil
+        >>> copy = shutil.copy("examples/bach-prelude.mid", "untitled.mid")
+        >>> stilo.duplicates(["examples", copy])[["path", "group"]]
+                                path  group
+        0  examples/bach-prelude.mid      1
+        1               untitled.mid      1
+    """
     entries = list({updating.name_of(e) if e.piece is None else id(e): e for e in collect(sources)}.values())
     results = list(batch.compute(entries, Identity()))
     pieces = copies.same_piece(
@@ -89,10 +157,32 @@ def sort(
     dry_run: bool = False,
     batch: Batch = Batch(),
 ) -> DataFrame:
-    """Copy each file into a subfolder of `output` named for its label. `by` picks the model's target.
+    """Copy each file into a subfolder that is named for its label.
 
-    Files that are unfamiliar or less sure than `threshold` go to `_doubtful`, and broken ones to `_unreadable`.
-    Content that is already somewhere in `output` is not copied again.
+    Files that are unfamiliar or unsure go to `_doubtful`, and broken ones to `_unreadable`. No file is moved, changed
+    or overwritten, and content that is already somewhere in `output` is not copied again.
+
+    Args:
+        sources: A file, folder, zip archive or manifest (a path or a DataFrame), or a list of these.
+        output: The folder that gets the subfolders.
+        by: The target whose labels name them. By default the model's first.
+        model: A `Model` or a model file. By default the built-in model.
+        threshold: The probability below which an answer is doubtful.
+        dry_run: Whether only to say where each file would go.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame with a row per piece: `path`; `to`, where its copy is; `action` (`copied`, `would copy`,
+        `already there` or `same as another file`); the label and its probability, such as `genre` and `genre_p`; and
+        `error`.
+
+    Raises:
+        ReadError: The model cannot be read.
+        UsageError: The model has no such target, or all the files are already inside `output`.
+
+    Example:
+        >>> stilo.sort("examples/victimae-paschali.krn", "sorted", by="genre")[["to", "action"]].values.tolist()
+        [['sorted/chant/victimae-paschali.krn', 'copied']]
     """
     model, folder = for_music(model), Path(output)
     by = model.target(by)

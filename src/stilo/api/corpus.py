@@ -14,7 +14,16 @@ from stilo.rows import DataFrame, frame
 
 
 def corpus_sources() -> DataFrame:
-    """A row for each repository: its makers, its terms as it states them, and how many files come from it."""
+    """List who made the public music that `fetch_corpus` downloads, and on what terms.
+
+    Returns:
+        A DataFrame with a row for each repository on GitHub: its name as `source`, how many `files` come from it, its
+        `makers`, its `terms` as it states them, and the `commit` that is fetched.
+
+    Example:
+        >>> "craigsapp/bach-370-chorales" in stilo.corpus_sources().source.tolist()
+        True
+    """
     counts = Counter(file.source for name in ("corpus", "styles7") for file in public.files(name))
     rows = (source._asdict() | {"files": counts[source]} for source in public.sources().values())
     return frame(rows, ("source", "files", "makers", "terms", "commit"))
@@ -27,10 +36,31 @@ def fetch_corpus(
     mirror: str | None = None,
     progress: Progress = silent,
 ) -> DataFrame:
-    """Download `corpus`, its part `thesis`, or `styles7` (by default all) into a folder. A row for each file.
+    """Download the public music from its makers' repositories into a folder.
 
-    A manifest lists its whole set, so whatever uses it names any file that could not be fetched. Their paths are in
-    `attrs["manifests"]`. Every file keeps its makers' terms, which are written to `sources.csv`.
+    Every file keeps its makers' terms, which are written to `sources.csv`; many forbid commercial use or passing it on.
+    Each is checked against its SHA-256, and one that is already right is not asked for again. A manifest lists its
+    whole set, so whatever uses it names any file that could not be fetched.
+
+    Args:
+        output: The folder, which is made if need be.
+        sets: One or more of `corpus` (what the built-in model learned from), `thesis` (its scores in Frederico's
+            genres) and `styles7` (recordings of the pieces of Buzzanca et al.). By default all.
+        mirror: The address of a server with the same paths, to ask instead of GitHub.
+        progress: What is told of each file as it is done, as for `Batch`. By default nothing is shown.
+
+    Returns:
+        A DataFrame with a row for each file: `path`, `source`, `action` (`fetched` or `already there`) and `error`.
+        `attrs["manifests"]` has the paths of the manifests.
+
+    Raises:
+        UsageError: A set is unknown, or `mirror` is no HTTP or HTTPS address.
+        StiloError: The server is out of reach or keeps refusing. What has arrived is kept.
+
+    Example:
+        >>> fetched = stilo.fetch_corpus("stilo-data", "styles7")
+        >>> set(fetched.action), fetched.attrs["manifests"]
+        ({'fetched'}, ['stilo-data/styles7/manifest.csv'])
     """
     from stilo.corpus.public import download, fetching
 

@@ -16,7 +16,26 @@ from stilo.sources.entry import Entry
 
 
 def feature_list(feature_set: Selection = "all", *, windows: bool = False) -> DataFrame:
-    """The name, category, unit and description of each feature in a set, of whole pieces or of windows."""
+    """List features with their units and meanings.
+
+    Args:
+        feature_set: Sets, categories, names and patterns, as text or a list; a minus excludes: `"portable,-scoring"`.
+            By default all, with any that you have declared.
+        windows: Whether to choose among the features of windows, not those of whole pieces. `buzzanca` or `rich`, given
+            alone, implies it.
+
+    Returns:
+        A DataFrame with a row per feature: `name`, `category`, `unit` and `description`.
+
+    Raises:
+        UsageError: A term of `feature_set` matches nothing, or no feature is left.
+
+    Example:
+        >>> len(stilo.feature_list("frederico"))
+        64
+        >>> stilo.feature_list(["key_*", "-key_sd"], windows=True).name[0]
+        'key_mean'
+    """
     names, known = select(feature_set, windows=windows or feature_set in ("buzzanca", "rich")), catalogue()
     return frame((known[name]._asdict() for name in names), Feature._fields)
 
@@ -42,9 +61,29 @@ def feature_table(entries: list[Entry], feature_set: Selection, batch: Batch) ->
 def features(
     sources: Any, feature_set: Selection = "all", *, target: str | None = None, batch: Batch = Batch()
 ) -> DataFrame:
-    """A row per piece. A file that cannot be read has its `error` filled and no values.
+    """Measure the features of each piece.
 
-    A manifest's labels come along. For a folder, `target` names a column for each piece's subfolder.
+    With labels, the table can stand in for the pieces in `train`, `evaluate` and `rank`.
+
+    Args:
+        sources: A piece as for `read`, a folder, a zip archive, a manifest (a path or a DataFrame), or a list of these.
+        feature_set: Sets, categories, names and patterns, as text or a list; a minus excludes: `"portable,-scoring"`.
+            By default all, with any that you have declared.
+        target: For a folder, the name of a column that gets each piece's subfolder as its label. A column `work` comes
+            with it, which tells the files of one work.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame with a row per piece: `path`, a column per feature, any labels from a manifest or `target`, and
+        `error`. A value that cannot be computed is NaN. A file that cannot be read has its `error` and no values.
+
+    Raises:
+        UsageError: A term of `feature_set` matches nothing, or no feature is left.
+
+    Example:
+        >>> table = stilo.features("tunes", "frederico", target="style")
+        >>> table.shape  # 64 features, with path, work, style and error
+        (16, 68)
     """
     return frame(*feature_table(collect(sources, [target] if target else []), feature_set, batch))
 
@@ -68,5 +107,29 @@ def window_table(entries: list[Entry], windowing: Windowing, batch: Batch) -> Ta
 def windows(
     sources: Any, windowing: Windowing = Windowing(), *, target: str | None = None, batch: Batch = Batch()
 ) -> DataFrame:
-    """A row per window: by default the study's 5-second windows of the melody, with its 11 features."""
+    """Measure the playing in short windows of each piece.
+
+    A score is played at its metronome marks and dynamics. A note belongs to the windows in which it starts.
+
+    Args:
+        sources: A piece as for `read`, a folder, a zip archive, a manifest (a path or a DataFrame), or a list of these.
+        windowing: How to cut and what to measure. By default the windows and the 11 features of Buzzanca et al., with
+            any features of windows that you have declared.
+        target: For a folder, the name of a column that gets each piece's subfolder as its label. A column `work` comes
+            with it, which tells the files of one work.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame with a row per window: `path`, `start`, a column per feature, `end`, any labels from a manifest or
+        `target`, and `error`. Times are seconds from the start of the file. A file that cannot be read has one row,
+        with its `error`.
+
+    Raises:
+        UsageError: A term of the windowing's `feature_set` matches nothing, or no feature is left.
+
+    Example:
+        >>> stilo.windows("examples/bach-prelude.mid")[["start", "end", "note_count", "key_mean"]].head(1)
+           start  end  note_count  key_mean
+        0    0.0  5.0        25.0      69.2
+    """
     return frame(*window_table(collect(sources, [target] if target else []), windowing, batch))

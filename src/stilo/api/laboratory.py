@@ -1,7 +1,5 @@
-"""Learning from labelled data, and measuring how well that went.
+"""Learning from labelled data, and measuring how well that went. It needs the `lab` extra.
 
-`data` is a manifest, a folder with a subfolder per label, a table of numbers with a label column, or a DataFrame.
-A `learner` is an estimator from `stilo.learning.learners`, or a name with any settings: `"forest:trees=100"`.
 Whatever of the data could not be used is in the result's `left_out`; for a DataFrame, in `attrs["left_out"]`.
 """
 
@@ -93,10 +91,39 @@ def train(
     seed: int = 0,
     batch: Batch = Batch(),
 ) -> Model:
-    """A calibrated model of one target, or of up to three whose answers should agree. Keep it with `Model.save`.
+    """Train a model with calibrated probabilities on your own labels.
 
-    With `windows` (true, or a `Windowing`), it learns from short windows, so a few recordings are enough.
-    `first_stage` gives the two-stage learner its groups of labels.
+    Args:
+        data: A folder with a subfolder per label; or, as a file or a DataFrame, a manifest or a table of numbers with a
+            label column, such as that of `features`.
+        target: The column of labels; for a folder, a name for them. The ensemble takes a list of up to three, and
+            chooses answers that fit one another.
+        learner: One of Stilo's learners: a name with any settings, such as `"forest:trees=100"`, or an estimator from
+            `stilo.learning.learners`. By default the ensemble, the learner of the built-in model.
+        feature_set: Sets, categories, names and patterns, as text or a list; a minus excludes: `"portable,-scoring"`.
+            By default `portable` for the ensemble and `frederico` for other learners, with any features that you have
+            declared.
+        windows: A `Windowing`, to learn from short windows, so that a few recordings are enough. True takes the usual
+            windows and, unless `feature_set` chooses, all their features. By default it learns from whole pieces.
+        search: How to choose the learner's settings by cross-validation: `grid` tries those of Frederico's study, and
+            `auto` changes one at a time over wider ranges. By default they stay as given.
+        first_stage: The groups of labels for the `two-stage` learner, in any form that `evaluate` takes as `collapse`.
+            By default the study's periods.
+        seed: Fixes everything that is random.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A `Model`, for `classify` and the like; `Model.save` keeps it. Its `left_out` lists what could not be used.
+
+    Raises:
+        ReadError: The data cannot be read, or has no usable labelled piece.
+        UsageError: A column, feature, learner or setting is unknown, there are fewer than two labels, or the learner is
+            not one of Stilo's, which alone fit in a model file.
+
+    Example:
+        >>> model = stilo.train("tunes", "style", learner="naive-bayes")
+        >>> stilo.classify("tunes/jumpy/jumpy0.krn", model).style
+        'jumpy'
     """
     targets = (target,) if isinstance(target, str) else tuple(target)
     recipe = training.Recipe(targets, _learner(learner, seed, search, groups=first_stage), seed=seed)
@@ -130,10 +157,53 @@ def evaluate(
     seed: int = 0,
     batch: Batch = Batch(),
 ) -> Evaluation:
-    """Cross-validate a learner with every work on one side, or test a trained `model` (`"builtin"` for Stilo's).
+    """Measure how often a learner or a trained model is right.
 
-    With a `search` (`grid` or `auto`), each fold chooses its own settings by an inner cross-validation.
-    `collapse` scores the answers by the groups of their labels.
+    A learner is cross-validated in stratified folds, with every work on one side and everything fitted inside the fold.
+    A trained model is tested once on all the data, with its own features and windows.
+
+    Args:
+        data: A folder with a subfolder per label; or, as a file or a DataFrame, a manifest or a table of numbers with a
+            label column, such as that of `features`.
+        target: The column of labels; for a folder, a name for them.
+        model: A `Model`, a model file or `"builtin"`, to test instead of a learner.
+        learner: A name with any settings, such as `"forest:trees=100"`, or any scikit-learn classifier or pipeline. By
+            default Stilo's ensemble.
+        feature_set: Sets, categories, names and patterns, as text or a list; a minus excludes: `"portable,-scoring"`.
+            By default `portable` for the ensemble and `frederico` for other learners, with any features that you have
+            declared.
+        windows: A `Windowing`, to learn from and test on short windows. True takes the usual windows and, unless
+            `feature_set` chooses, all their features. By default whole pieces are used.
+        group: The column whose values each stay on one side of a split. By default the work, which the notes tell too.
+            `none` keeps only exact copies together. For windows, `block` keeps only each block of a recording together.
+        folds: Into how many parts the data is split.
+        repeats: How often the cross-validation is run, each time with other folds.
+        search: How each fold chooses the learner's settings by an inner cross-validation: `grid` tries those of
+            Frederico's study, and `auto` changes one at a time over wider ranges. By default they stay as given.
+        inner_folds: The folds of that inner cross-validation.
+        inner_repeats: How often it is repeated.
+        collapse: Groups of labels, within which a mistake is none: a mapping from label to group, `periods` for the
+            study's, a table with the columns `label` and `group`, or text such as `dance=waltz+mazurka,song=lied`.
+        seed: Fixes everything that is random.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        An `Evaluation`, with `accuracy`, its 95% `interval`, the `baseline` of always giving the commonest label,
+        `labels`, `confusion` (a row per true label), `per_class()`, `most_confused()` and `left_out`. Its `record()` is
+        all this as a dictionary.
+
+    Raises:
+        ReadError: The data or the model cannot be read, or there is no usable labelled piece.
+        UsageError: A column, feature, learner or setting is unknown, the data cannot be split, or a `model` comes with
+            a `learner` or a `search`.
+
+    Example:
+        >>> result = stilo.evaluate("tunes", "style", learner="c45", folds=2)
+        >>> result.baseline, result.accuracy > result.baseline
+        (0.5, True)
+        >>> from sklearn.tree import DecisionTreeClassifier
+        >>> stilo.evaluate("tunes", "style", learner=DecisionTreeClassifier(), folds=2).labels.tolist()
+        ['jumpy', 'smooth']
     """
     groups = label_groups(collapse) if collapse else None
     if model is not None:
@@ -167,7 +237,41 @@ def compare(
     seed: int = 0,
     batch: Batch = Batch(),
 ) -> DataFrame:
-    """A row for each pair of learners, tested on the same folds, with a corrected paired t-test."""
+    """Test several learners on the same folds, and say whether they differ by more than chance.
+
+    The intervals and p-values come from Nadeau and Bengio's corrected paired t-test.
+
+    Args:
+        data: A folder with a subfolder per label; or, as a file or a DataFrame, a manifest or a table of numbers with a
+            label column, such as that of `features`.
+        target: The column of labels; for a folder, a name for them.
+        learners: Two or more, each a name with any settings, such as `"forest:trees=100"`, or any scikit-learn
+            classifier or pipeline.
+        feature_set: Sets, categories, names and patterns, as text or a list; a minus excludes: `"portable,-scoring"`.
+            All learners get the same: by default `portable` if the ensemble is among them and else `frederico`, with
+            any features that you have declared.
+        group: The column whose values each stay on one side of a split. By default the work, which the notes tell too.
+            `none` keeps only exact copies together.
+        folds: Into how many parts the data is split.
+        repeats: How often the cross-validation is run, each time with other folds.
+        search: `grid` or `auto`, to choose each learner's settings inside each fold, as `evaluate` does.
+        seed: Fixes everything that is random.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame with a row for each pair: the better `learner` and its `accuracy`; the other as `against`, with
+        `against_accuracy`; their `difference`, with its 95% interval from `low` to `high`; `p_value`; and `p_adjusted`,
+        which allows for the number of pairs by Holm's method. `attrs["left_out"]` lists what could not be used.
+
+    Raises:
+        ReadError: The data cannot be read, or has no usable labelled piece.
+        UsageError: There are fewer than two different learners, a name is unknown, or the data cannot be split.
+
+    Example:
+        >>> pairs = stilo.compare("tunes", "style", ["c45", "naive-bayes"], folds=2)
+        >>> sorted([pairs.learner[0], pairs.against[0]])
+        ['c45', 'naive-bayes']
+    """
     made = {" ".join(str(learner).split()): make_learner(learner, seed) for learner in learners}
     if len(made) < 2:
         raise UsageError("give at least two different learners to compare")
@@ -181,7 +285,32 @@ def compare(
 
 
 def rank(data: Any, target: str, *, feature_set: Selection | None = None, batch: Batch = Batch()) -> DataFrame:
-    """A row per feature, best first, with five filters and the mean of their scaled scores."""
+    """Rank features by how well each alone tells the labels apart.
+
+    With few pieces and many features, some rank high by chance.
+
+    Args:
+        data: A folder with a subfolder per label; or, as a file or a DataFrame, a manifest or a table of numbers with a
+            label column, such as that of `features`.
+        target: The column of labels; for a folder, a name for them.
+        feature_set: Sets, categories, names and patterns, as text or a list; a minus excludes: `"portable,-scoring"`.
+            By default `frederico`, with any that you have declared.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame with a row per feature, best first: `feature`; `score`, the mean of five filters, each scaled from 0
+        to 1; the filters `info_gain`, `gain_ratio`, `chi2`, `relieff` and `one_r`; and `description`.
+        `attrs["left_out"]` lists what could not be used.
+
+    Raises:
+        ReadError: The data cannot be read, or has no usable labelled piece.
+        UsageError: A column or feature is unknown, or there are fewer than two labels.
+
+    Example:
+        >>> ranking = stilo.rank("tunes", "style", feature_set="melody")
+        >>> ranking.info_gain.round(2).tolist()[0]  # in bits: the best feature alone tells the two apart
+        1.0
+    """
     dataset = _dataset(data, [target], feature_set, batch, learning=False)
     rows = ranking.rank(dataset.table, evaluation.labels_of(dataset, target), dataset.names)
     meanings = {name: feature.description for name, feature in catalogue().items()}
@@ -192,7 +321,32 @@ def rank(data: Any, target: str, *, feature_set: Selection | None = None, batch:
 def correlated(
     data: Any, target: str, threshold: float = 0.95, *, feature_set: Selection | None = None, batch: Batch = Batch()
 ) -> DataFrame:
-    """The pairs of features whose correlation, of either sign, is at least the threshold."""
+    """Find the pairs of features that say much the same.
+
+    Args:
+        data: A folder with a subfolder per label; or, as a file or a DataFrame, a manifest or a table of numbers with a
+            label column, such as that of `features`.
+        target: The column of labels; for a folder, a name for them. Only labelled rows count.
+        threshold: The least correlation, of either sign, for a pair to be listed.
+        feature_set: Sets, categories, names and patterns, as text or a list; a minus excludes: `"portable,-scoring"`.
+            By default `frederico`, with any that you have declared.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame with a row per pair, closest first: `feature`, `other` and `correlation`. `attrs["correlations"]`
+        has all the names and the whole matrix. `attrs["left_out"]` lists what could not be used.
+
+    Raises:
+        ReadError: The data cannot be read, or has no usable labelled piece.
+        UsageError: A column or feature is unknown.
+
+    Example:
+        >>> import pandas as pd
+        >>> table = pd.DataFrame({"rises": [7, 2, 5, 1], "falls": [3, 8, 5, 9], "style": ["a", "b", "a", "b"]})
+        >>> stilo.correlated(table, "style")
+          feature  other  correlation
+        0   rises  falls         -1.0
+    """
     dataset = _dataset(data, [target], feature_set, batch, learning=False)
     matrix = ranking.correlations(dataset.table)
     table = _table(ranking.correlated(matrix, dataset.names, threshold), ranking.CORRELATION_COLUMNS, dataset)
@@ -215,7 +369,46 @@ def featurometre(
     seed: int = 0,
     batch: Batch = Batch(),
 ) -> DataFrame:
-    """The accuracy lost without each `category` or `feature`, the `lowest`-ranked features, or named `subsets`."""
+    """Measure the accuracy that a learner loses without each subset of the features.
+
+    This is Frederico's FEATUROMETRE. All subsets are tested on the same folds. One that others can stand in for loses
+    nothing, however high it ranks.
+
+    Args:
+        data: A folder with a subfolder per label; or, as a file or a DataFrame, a manifest or a table of numbers with a
+            label column, such as that of `features`.
+        target: The column of labels; for a folder, a name for them.
+        by: `category` or `feature`, to leave out each in turn. By default each category, unless `lowest` or `subsets`
+            is given.
+        lowest: For each of these numbers, leave out that many of the lowest-ranked features, ranked inside each fold.
+        subsets: Your own subsets by name, each a list of features, categories or patterns.
+        learner: A name with any settings, such as `"forest:trees=100"`, or any scikit-learn classifier or pipeline. By
+            default the study's polynomial SVM.
+        feature_set: Sets, categories, names and patterns, as text or a list; a minus excludes: `"portable,-scoring"`.
+            By default `portable` for the ensemble and `frederico` for other learners, with any features that you have
+            declared.
+        group: The column whose values each stay on one side of a split. By default the work, which the notes tell too.
+            `none` keeps only exact copies together.
+        folds: Into how many parts the data is split.
+        repeats: How often the cross-validation is run, each time with other folds.
+        seed: Fixes everything that is random.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        A DataFrame with a row per subset: its name as `subset`; its number of `features`; the `accuracy` without it;
+        `usefulness`, the accuracy lost, with its 95% interval from `low` to `high` and its `p_value`;
+        `complete_accuracy`, with all features; and for `lowest`, the share of the `time_saved`. `attrs["left_out"]`
+        lists what could not be used.
+
+    Raises:
+        ReadError: The data cannot be read, or has no usable labelled piece.
+        UsageError: A name is unknown, a subset has none or all of the features, or the data cannot be split.
+
+    Example:
+        >>> lost = stilo.featurometre("tunes", "style", subsets={"pitch": ["rpcf*"]}, learner="c45", folds=2)
+        >>> lost[["subset", "features"]].values.tolist()
+        [['pitch', 12]]
+    """
     made = make_learner(learner, seed)
     dataset = _dataset(data, [target], feature_set, batch, learners=[made], group=group, seed=seed)
     chosen = usefulness.choose_subsets(dataset.names, by, lowest, subsets or {})

@@ -14,7 +14,25 @@ def single_tree(model: Model) -> Trees | None:
 
 
 def describe(model: Any = None) -> dict[str, Any]:
-    """How a model was trained, its labels, and, for a tree or a Bayesian network, its structure as lines of text."""
+    """Say how a model was trained, and what it can answer.
+
+    Args:
+        model: A `Model` or a model file. By default the built-in model.
+
+    Returns:
+        A dictionary: the `learner`, the number of training `pieces`, the `seed`, the version of the `analysis`, the
+        names of the user's features as `plugins`, how it cuts `windows` (None for whole pieces), the number of
+        `features`, the `labels` of each target, and the `structure` of a tree or Bayesian network as lines of text.
+
+    Raises:
+        ReadError: The model cannot be read.
+
+    Example:
+        >>> list(stilo.describe()["labels"])
+        ['genre', 'period', 'composer']
+        >>> stilo.describe(stilo.train("tunes", "style", learner="c45"))["labels"]
+        {'style': ['jumpy', 'smooth']}
+    """
     model = load(model)
     structure: list[str] = []
     if tree := single_tree(model):

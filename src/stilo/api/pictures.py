@@ -16,7 +16,20 @@ _RANKED = 40
 
 
 def plot(result: "Evaluation | DataFrame", path: str | os.PathLike[str]) -> None:
-    """Draw a result of `evaluate`, `rank`, `correlated` or `featurometre` as SVG, PNG or PDF."""
+    """Draw a result of `evaluate`, `rank`, `correlated` or `featurometre` into a file.
+
+    These give a confusion matrix, bars for the best 40 features, a map of all correlations, and bars with intervals.
+
+    Args:
+        result: What one of those functions returned.
+        path: The picture, ending in `.svg`, `.png` or `.pdf`.
+
+    Raises:
+        UsageError: The result is of another kind, or the path has another ending.
+
+    Example:
+        >>> stilo.plot(stilo.evaluate("tunes", "style", learner="c45", folds=2), "confusion.svg")
+    """
     if isinstance(result, Evaluation):
         figure = plots.confusions(
             result.labels.tolist(), {f"{result.target}: {result.accuracy:.1%} right": result.confusion}
@@ -36,7 +49,19 @@ def plot(result: "Evaluation | DataFrame", path: str | os.PathLike[str]) -> None
 
 
 def draw(model: Any, path: str | os.PathLike[str]) -> None:
-    """Draw a tree or a Bayesian network as SVG, PNG or PDF."""
+    """Draw a model's decision tree or Bayesian network into a file.
+
+    Args:
+        model: A `Model` or a model file, from the learner `c45` or `bayes-net`.
+        path: The picture, ending in `.svg`, `.png` or `.pdf`.
+
+    Raises:
+        ReadError: The model cannot be read.
+        UsageError: The model is of another kind, or the path has another ending.
+
+    Example:
+        >>> stilo.draw(stilo.train("tunes", "style", learner="c45"), "tree.svg")
+    """
     model = load(model)
     if tree := single_tree(model):
         figure = diagrams.tree(tree, model.features, model.labels[0].tolist())

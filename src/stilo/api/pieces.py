@@ -21,9 +21,21 @@ _GENERAL_COLUMNS = ("note_on_ms", "note_off_ms", "key", "volume", "duration_ms")
 
 
 def read(source: Any) -> Piece:
-    """Read a path, the bytes of a file, or a music21 or partitura score.
+    """Read one piece into columns of notes.
 
-    Raises `ReadError`, which names the file, the place and the cause.
+    Args:
+        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score. `scores.zip/fugue.krn` names a
+            member of an archive, and `tunes.abc#3` a tune of a book.
+
+    Returns:
+        A `Piece`, which other functions take in place of the path.
+
+    Raises:
+        ReadError: It cannot be read. The message names the file, the place and the cause.
+
+    Example:
+        >>> stilo.read("examples/chopin-prelude.musicxml")
+        <Piece: 170 notes, 1 parts, 48 quarter notes>
     """
     return entry_at(source).read()
 
@@ -33,7 +45,27 @@ def note_table(source: Any) -> Table:
 
 
 def notes(source: Any) -> DataFrame:
-    """A row per sounding note. Onsets and durations are exact fractions of a quarter note."""
+    """List the sounding notes of a piece, with the file's own times and bars.
+
+    Args:
+        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
+
+    Returns:
+        A DataFrame with a row per note: `onset` and `duration`, as exact fractions of a quarter note; `midi`; `name`,
+        which is estimated where the format does not spell; `part`, from 1; `bar`; `beat`, from 1; the onset in
+        `seconds`; and `velocity`. The bar, beat and velocity are missing where the file has none.
+
+    Raises:
+        ReadError: The piece cannot be read.
+        UsageError: The source is a folder, manifest or list.
+
+    Example:
+        >>> stilo.notes("examples/bach-prelude.mid")[["onset", "midi", "name"]].head(3)
+          onset  midi name
+        0     0    60   C4
+        1   1/4    64   E4
+        2   1/2    67   G4
+    """
     return frame(*note_table(source))
 
 
@@ -43,12 +75,50 @@ def chord_table(source: Any) -> Table:
 
 
 def harmony(source: Any) -> DataFrame:
-    """A row per chord, with its local key, root and Roman numeral."""
+    """List the chords of a piece, as Stilo hears them from the notes alone.
+
+    A numeral is the root's degree in the local key, without inversions: a secondary dominant is `II7`, not `V7/V`.
+
+    Args:
+        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
+
+    Returns:
+        A DataFrame with a row per chord: `onset` and `end` in quarter notes, `bar`, the local `key`, the root's pitch
+        class as `root_pc`, the Roman `numeral`, the `root` by name, and the `quality`.
+
+    Raises:
+        ReadError: The piece cannot be read, or has no pitched notes.
+        UsageError: The source is a folder, manifest or list.
+
+    Example:
+        >>> chords = stilo.harmony("examples/chopin-prelude.musicxml")
+        >>> chords.loc[0, ["key", "numeral", "root", "quality"]].tolist()
+        ['A major', 'V7', 'E', 'dominant seventh']
+    """
     return frame(*chord_table(source))
 
 
 def inspect(source: Any) -> Row:
-    """The file's header, parts, tempo and meter, and the key, final and mode that its notes imply."""
+    """Summarise what a file states, and what its notes imply.
+
+    Args:
+        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
+
+    Returns:
+        A dictionary. From the file: `path`, the header (`format`, `title`, `composer` and so on), the sung `words`, the
+        size in `notes`, `bars`, `beats`, `quarters` and `seconds`, `ticks_per_quarter`, the first `tempo`,
+        `tempo_changes`, the first `meter`, all `meters`, `written_key` and `parts`. From the notes: `key`, `final`,
+        `mode` and `estimated_meter`.
+
+    Raises:
+        ReadError: The piece cannot be read.
+        UsageError: The source is a folder, manifest or list.
+
+    Example:
+        >>> summary = stilo.inspect("examples/victimae-paschali.krn")
+        >>> summary["notes"], summary["final"], summary["mode"]
+        (158, 'D', 'dorian')
+    """
     entry = single(source)
     return {"path": entry.path} | summary(entry.read())
 
@@ -59,14 +129,55 @@ def played_table(source: Any, track: int | None, melody: bool) -> Table:
 
 
 def played_notes(source: Any, *, track: int | None = None, melody: bool = False) -> DataFrame:
-    """Each note's key, duration, duty factor, pitch and volume. `melody` keeps only the top line."""
+    """List the notes as they are played, in the terms of Buzzanca et al.
+
+    A score is played at its metronome marks and dynamics.
+
+    Args:
+        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
+        track: One MIDI track, or one part of a score, counted from 1. By default all.
+        melody: Whether to keep only the top line.
+
+    Returns:
+        A DataFrame with a row per note: `track`, `note_on_ms`, `note_off_ms`, `key` (the MIDI number), `duration_ms`,
+        `duration_ticks`, `duty_factor` (the duration over the time to the next onset), `pitch` (the key plus any bend)
+        and `volume` (the MIDI velocity).
+
+    Raises:
+        ReadError: The piece cannot be read, or has no notes in that track.
+        UsageError: The source is a folder, manifest or list.
+
+    Example:
+        >>> stilo.played_notes("examples/bach-prelude.mid", melody=True).key.head(4).tolist()
+        [60, 64, 67, 72]
+    """
     return frame(*played_table(source, track, melody))
 
 
 def write_parser_files(
     source: Any, folder: str | os.PathLike[str], *, track: int | None = None, melody: bool = False
 ) -> None:
-    """Write `general_info.csv` and `track_info.csv`, the two outputs of the parser of Buzzanca et al."""
+    """Write the two outputs of the parser of Buzzanca et al. as CSV files.
+
+    `general_info.csv` has the notes in order of time, with `note_on_ms`, `note_off_ms`, `key`, `volume` and
+    `duration_ms`. `track_info.csv` has them track by track, with the columns of `played_notes`.
+
+    Args:
+        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
+        folder: Where the two go. It is made if need be.
+        track: One MIDI track, or one part of a score, counted from 1. By default all.
+        melody: Whether to keep only the top line.
+
+    Raises:
+        ReadError: The piece cannot be read, or has no notes in that track.
+        UsageError: The source is a folder, manifest or list.
+
+    Example:
+        >>> import os
+        >>> stilo.write_parser_files("examples/bach-prelude.mid", "parsed")
+        >>> sorted(os.listdir("parsed"))
+        ['general_info.csv', 'track_info.csv']
+    """
     rows, place = played_table(source, track, melody)[0], make_folder(Path(folder))
     by_track = sorted(rows, key=lambda row: row["track"])
     for name, listed, columns in (

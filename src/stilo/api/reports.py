@@ -23,7 +23,28 @@ def _piece_page(model: Any, most_notes: int, entry: Any) -> Any:
 
 
 def report(sources: Any, output: str | os.PathLike[str], *, model: Any = None, batch: Batch = Batch()) -> DataFrame:
-    """Write one self-contained page on a piece or a collection. Returns the rows of `classify`."""
+    """Write one self-contained web page on a piece or a collection.
+
+    A piece gets its answers, the reasons, and a piano roll that plays. A collection also gets a table and a map.
+
+    Args:
+        sources: A piece as for `read`, a folder, a zip archive, a manifest (a path or a DataFrame), or a list of these.
+        output: The HTML file. An earlier report is replaced, but no other page.
+        model: A `Model` or a model file. By default the built-in model.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        The DataFrame that `classify` gives for many pieces, even if there is only one: `path`, each target's label and
+        probability, `unfamiliar` and `error`.
+
+    Raises:
+        ReadError: None of the sources exists, or the model cannot be read.
+        UsageError: There are no sources, or `output` would replace an input or a page of your own.
+
+    Example:
+        >>> stilo.report("examples/victimae-paschali.krn", "report.html").genre.tolist()
+        ['chant']
+    """
     loaded, entries = for_music(model), collect(sources)
     if not entries:
         raise UsageError("there is nothing to report on")

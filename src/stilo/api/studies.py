@@ -43,9 +43,32 @@ def reproduce_frederico(
     seed: int = 0,
     batch: Batch = Batch(),
 ) -> Row:
-    """Repeat Frederico's experiments on labelled scores.
+    """Repeat the experiments of Frederico's thesis on labelled scores.
 
-    Finished folds are kept in the folder until the end, so a run that was interrupted goes on where it stopped.
+    Even the shortened run takes minutes on the set `thesis`. Finished folds are kept in the folder until the end, so a
+    run that was interrupted goes on where it stopped.
+
+    Args:
+        data: A manifest (a path or a DataFrame), a folder with a subfolder per genre, or a table of the study's
+            features.
+        output: The folder that gets `report.html` and `results.json`.
+        target: The column that has the genres.
+        full: Whether to follow the whole protocol, rather than a shortened one.
+        seed: Fixes everything that is random.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        The contents of `results.json`: among others the `ungrouped` results, by the study's protocol; the `grouped`
+        ones, with each work on one side; the figures `printed` in the thesis; what was `shortened`; and `failures`.
+
+    Raises:
+        ReadError: The data cannot be read, or has no usable labelled piece.
+        UsageError: There is no such column, or there are fewer than two genres.
+
+    Example:
+        After `stilo.fetch_corpus(sets="thesis")`:
+
+        >>> results = stilo.reproduce_frederico("stilo-data/corpus/thesis.csv", "frederico")  # doctest: +SKIP
     """
     folder, effort = _folder(output, data), frederico.FULL if full else frederico.SHORT
     dataset = load_dataset(data, [target], names=select("frederico"), find_copies=True, batch=batch)
@@ -58,9 +81,29 @@ def reproduce_frederico(
 def reproduce_buzzanca(
     data: Any, output: str | os.PathLike[str], *, target: str = "style", seed: int = 0, batch: Batch = Batch()
 ) -> Row:
-    """Repeat the experiment of Buzzanca et al. on a manifest of recordings.
+    """Repeat the experiment of Buzzanca et al. on labelled recordings.
 
-    A `primary` column marks the one of each style to train on.
+    Args:
+        data: A manifest (a path or a DataFrame), or a folder with a subfolder per style. A `primary` column marks the
+            recording of each style to train on; without it, that is the first.
+        output: The folder that gets `report.html` and `results.json`.
+        target: The column that has the styles.
+        seed: Fixes everything that is random.
+        batch: How to run the work. By default on all cores, through the cache.
+
+    Returns:
+        The contents of `results.json`: among others the `styles`, the accuracies under each protocol, those `beyond`
+        the study's features and learners, the figures `printed` in the study, and `failures`.
+
+    Raises:
+        ReadError: The data cannot be read, or has no usable labelled piece.
+        UsageError: There is no such column, `data` is a table of features, or there are too many styles to test every
+            subset of them.
+
+    Example:
+        After `stilo.fetch_corpus(sets="styles7")`:
+
+        >>> results = stilo.reproduce_buzzanca("stilo-data/styles7/manifest.csv", "buzzanca")  # doctest: +SKIP
     """
     folder = _folder(output, data)
     by_clock, by_phrase = (

@@ -43,9 +43,24 @@ class Extracted(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    """How to run: on how many cores (all by default), whether through the cache, and who is told of progress.
+    """A batch says how work on many pieces is run; it makes no difference to the results.
 
-    With a `cluster`, the address of a Dask scheduler, the work is done there. It needs Stilo, but no shared disk.
+    Args:
+        jobs: How many processes to use. By default one for each core. Small work stays in this process.
+        cache: Whether to keep features on disk and use them again, by a file's content and the code that measured it.
+        progress: A function of an iterable, its number of items and what is being done, which passes the items on and
+            may show how far they are. By default nothing is shown.
+        cluster: The address of a Dask scheduler, to do the work there. Its workers need Stilo, but no shared disk.
+
+    Raises:
+        UsageError: `jobs` is less than 1.
+
+    Example:
+        >>> def announce(items, total, doing):
+        ...     print(doing, total)
+        ...     return items
+        >>> table = stilo.features("examples", "frederico", batch=stilo.Batch(jobs=1, cache=False, progress=announce))
+        Reading 4
     """
 
     jobs: int | None = None

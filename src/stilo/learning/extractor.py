@@ -17,7 +17,25 @@ with needs_extra("lab"):
 
 
 class FeatureExtractor(TransformerMixin, BaseEstimator):
-    """From paths or pieces to a row of features each. It learns nothing, so it is safe anywhere in a pipeline."""
+    """A feature extractor is a scikit-learn transformer from paths or pieces to a row of features each.
+
+    It learns nothing, so it needs no fitting and leaks nothing between folds. It needs the `lab` extra.
+
+    Args:
+        feature_set: Sets, categories, names and patterns, as text or a list; a minus excludes: `"portable,-scoring"`.
+            By default those that agree across formats; add `plugins` for any that you have declared.
+        jobs: How many processes to use. By default one for each core.
+        cache: Whether to keep features on disk and use them again.
+
+    Example:
+        >>> from pathlib import Path
+        >>> from sklearn.pipeline import make_pipeline
+        >>> from sklearn.tree import DecisionTreeClassifier
+        >>> paths = sorted(Path("tunes").glob("*/*.krn"))
+        >>> pipeline = make_pipeline(stilo.FeatureExtractor("melody"), DecisionTreeClassifier())
+        >>> pipeline.fit(paths, [path.parent.name for path in paths]).predict(paths[:1]).tolist()
+        ['jumpy']
+    """
 
     def __init__(self, feature_set: Selection = "portable", jobs: int | None = None, cache: bool = True) -> None:
         self.feature_set = feature_set
@@ -28,6 +46,23 @@ class FeatureExtractor(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Array:
+        """Measure the features of each piece.
+
+        Args:
+            X: A list of paths or pieces, or anything else that `features` takes as its sources.
+
+        Returns:
+            An array with a row per piece, and a column for each of `get_feature_names_out()`. A value that cannot be
+            computed is NaN.
+
+        Raises:
+            ReadError: A piece cannot be read; a pipeline cannot lose a row.
+            UsageError: A term of `feature_set` matches nothing, or no feature is left.
+
+        Example:
+            >>> stilo.FeatureExtractor("frederico").transform(["examples/bach-prelude.mid"]).shape
+            (1, 64)
+        """
         results = list(Batch(self.jobs, self.cache).compute(collect(X), Features(Extractor(select(self.feature_set)))))
         for result in results:
             if result.error:

@@ -28,22 +28,40 @@ _CHUNK = 512
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """A trained model. `train` makes one, `Model.save` keeps it, and `load` opens it."""
+    """A model is what `train` has learned, ready for `classify`, `explain` and the like.
+
+    `Model.save` keeps it, and `load` opens it again.
+
+    Attributes:
+        features: The names of the features that it takes, in order.
+        targets: The names of what it answers, such as `genre`.
+        labels: For each target, an array of its labels in order. `labels_by_target` has them as a dictionary.
+        predictor: The fitted learner, which scores each label.
+        calibration: What turns those scores into probabilities.
+        exemplars: The training pieces' features, labels and titles, for explanations.
+        familiarity: What tells whether a piece is unlike the training pieces.
+        about: How it was trained: the learner, the number of pieces, and so on.
+        windowing: How pieces are cut if it learned from windows, and else None.
+        left_out: What of the data it could not learn from. That has paths in it, so it is not saved.
+
+    Example:
+        >>> model = stilo.train("tunes", "style", learner="naive-bayes")
+        >>> model
+        <Model of style (2 labels) from 64 features>
+        >>> model.labels_by_target
+        {'style': ['jumpy', 'smooth']}
+    """
 
     features: tuple[str, ...]
     targets: tuple[str, ...]
     labels: tuple[Array, ...]
-    """For each target, its labels in order."""
     predictor: Predictor
     calibration: Calibration
     exemplars: Exemplars
     familiarity: Familiarity
     about: dict[str, Any] = field(default_factory=dict)
-    """How it was trained: the learner, the number of pieces, and so on."""
     windowing: Windowing | None = None
-    """How pieces are cut, if the model learned from windows."""
     left_out: LeftOut = field(default=LeftOut(), metadata={"stored": False})
-    """What of the data it could not learn from. That has paths in it, so it is not saved."""
 
     def __repr__(self) -> str:
         targets = ", ".join(f"{t} ({len(labels)} labels)" for t, labels in zip(self.targets, self.labels, strict=True))
@@ -114,6 +132,22 @@ class Model:
         return results
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to a file, for `load` or for any function that takes a model.
+
+        The file holds the features of the training pieces, and their titles or file names. It holds no code, so
+        features of your own must be declared again wherever it is used.
+
+        Args:
+            path: The file, by custom ending in `.stilo`. One that is there is replaced, whole or not at all.
+
+        Raises:
+            StiloError: The file cannot be written.
+
+        Example:
+            >>> stilo.train("tunes", "style", learner="naive-bayes").save("tunes.stilo")
+            >>> stilo.classify("tunes/smooth/smooth0.krn", "tunes.stilo").style
+            'smooth'
+        """
         from stilo.model.storage import save
 
         save(self, path)

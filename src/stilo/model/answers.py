@@ -24,12 +24,28 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True)
 class Classification(Displayable):
-    """One piece's answers by target: `result["genre"].label`, or `result.genre` for short."""
+    """A classification holds a model's answers for one piece.
+
+    `result["genre"]` is the answer for that target. For short, `result.genre` is its label and `result.genre_p` its
+    probability. `row()` gives a dictionary with the columns of `classify`.
+
+    Attributes:
+        path: The piece's file, or a stand-in such as `<Piece>`.
+        answers: By target, the `label`, its `probability`, the `runner_up`, and the `probabilities` of every label, the
+            likeliest first.
+        doubt: Why the piece is unfamiliar, if it is. The answers are then only a best guess.
+        unfamiliar: Whether there is such a doubt.
+        error: Why the piece could not be read, if it could not. There are then no answers.
+
+    Example:
+        >>> result = stilo.classify("examples/victimae-paschali.krn")
+        >>> result.genre, result["period"].label
+        ('chant', 'medieval')
+    """
 
     path: str
     answers: dict[str, Answer]
     doubt: str = ""
-    """Why the piece is unfamiliar, if it is. The answers are then only a best guess."""
     error: str = ""
 
     @property

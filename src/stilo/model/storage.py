@@ -68,7 +68,23 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
 
 
 def load(source: Model | str | os.PathLike[str] | None = None) -> Model:
-    """Open a model file. With no argument, or `builtin`, the model that ships with Stilo."""
+    """Open a model file, or the model that ships with Stilo.
+
+    A model file is a zip of JSON and NumPy arrays. Nothing in it is run, so it is safe to open from a stranger.
+
+    Args:
+        source: A file that `Model.save` wrote. By default, or as `"builtin"`, Stilo's own. A `Model` is passed through.
+
+    Returns:
+        The `Model`.
+
+    Raises:
+        ReadError: The file is missing, damaged, no model, or in the format of a newer release.
+
+    Example:
+        >>> stilo.load().targets
+        ('genre', 'period', 'composer')
+    """
     if isinstance(source, Model):
         return source
     return _builtin() if source is None or source == BUILTIN else _parse(read_bytes(source), os.fspath(source))

@@ -17,19 +17,34 @@ MOST_WINDOWS = 200_000
 
 @dataclass(frozen=True)
 class Windowing:
-    """How to cut a piece, and what to measure."""
+    """A windowing says how to cut a piece into short windows, and what to measure in each.
+
+    By the clock only whole windows count, but a recording that is shorter than one window is one window.
+
+    Args:
+        feature_set: Sets (`buzzanca`, `rich`), categories, names and patterns of the features of windows, as text or a
+            list; a minus excludes. By default the 11 of Buzzanca et al., with any that you have declared.
+        length: Seconds in a window. For phrases, the length to aim at.
+        step: Seconds between starts. By default the study's: six windows, a fifth of their length apart, in each block
+            of twice their length. Phrases take no notice of it.
+        phrases: Whether to cut where the melody breathes, rather than by the clock.
+        track: One MIDI track, or one part of a score, counted from 1. By default all.
+        all_notes: Whether the study's features are taken from all notes, rather than from the top line.
+
+    Raises:
+        UsageError: `length` is under 0.1 seconds, or `step` under 0.01.
+
+    Example:
+        >>> stilo.windows("examples/bach-prelude.mid", stilo.Windowing(length=30, step=30)).start.tolist()
+        [0.0, 30.0, 60.0]
+    """
 
     feature_set: str | Sequence[str] = "buzzanca,plugins"
     length: float = 5.0
-    """Seconds. For phrases, the length to aim at."""
     step: float | None = None
-    """Seconds between starts. By default the study's: six windows, a fifth of their length apart, in each block of
-    twice their length."""
     phrases: bool = False
-    """Whether to cut where the melody breathes, rather than by the clock."""
     track: int | None = None
     all_notes: bool = False
-    """Whether the study's features are taken from all notes, rather than from the top line."""
 
     def __post_init__(self) -> None:
         if not (0.1 <= self.length < np.inf and (self.step is None or 0.01 <= self.step < np.inf)):
@@ -62,10 +77,35 @@ def _by_phrase(performance: Performance, length: float) -> Array:
 
 @dataclass(frozen=True)
 class Windows(Touch):
-    """A performance, cut into windows. A note belongs to those in which it begins."""
+    """These are the windows of one performance, as the function of a `feature` of windows gets them.
+
+    The function returns a value for each window: `len` counts them, and `mean_and_sd` makes such values from those of
+    notes. A note belongs to the windows in which it begins. Arrays per note cover the whole piece, in order of time.
+
+    Attributes:
+        spans: Shape (windows, 2): the start and the end of each, in seconds.
+        all_notes: Whether the `Windowing` asks for all notes, rather than the top line.
+        counted: The indices of the notes that it asks for.
+        counts: Per window, how many of those begin in it.
+        every: The indices of all notes.
+        performance: The piece as it is played. A score is played at its metronome marks and dynamics.
+        performance.piece: The `Piece`, or its one track that the `Windowing` asks for.
+        performance.onset: Per note, the second at which it begins.
+        performance.end: Per note, the second at which it ends.
+        performance.pitch: Per note, its MIDI number plus any bend.
+        performance.velocity: Per note, its MIDI velocity.
+        performance.duty: Per note, its duration over the time to the next onset; NaN at the last onset.
+        performance.melody: The indices of the notes of the top line.
+
+    Example:
+        >>> @stilo.feature("Share of the notes that lie below middle C.", unit="share", windows=True)
+        ... def below_middle_c(windows):
+        ...     return windows.mean_and_sd(windows.every, windows.performance.pitch < 60)[0]
+        >>> stilo.windows("examples/victimae-paschali.krn").below_middle_c.head(2).tolist()
+        [1.0, 1.0]
+    """
 
     spans: Array
-    """The start and the end of each, in seconds."""
     all_notes: bool
 
     @classmethod
