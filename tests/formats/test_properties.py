@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scores import heard, humdrum, midi, musicxml, note, triples
+from scores import chord, heard, humdrum, midi, musescore, musicxml, note, triples, voice
 
 import stilo
 from stilo import limits
@@ -54,6 +54,7 @@ SEEDS = {
     "a.musicxml": musicxml(
         ["<attributes><divisions>2</divisions></attributes>" + note("C") + note("D", 3), note("E", 4)]
     ),
+    "a.mscx": musescore([voice(chord(60, 64), chord(62, extra="<dots>1</dots>")), voice(chord(65, value="half"))]),
     "a.mid": midi([(n, 1, 60 + n) for n in range(8)]),
     "a.abc": b"X:1\nM:6/8\nL:1/8\nK:Gm\nV:1\n(3ABc [CE]2 d>e|f-f z4|]\n",
     "a.gabc": b"name: A;\n%%\n(c4) A(ixi.)men(gvFE) (::)",
