@@ -24,14 +24,24 @@ def test_code_and_weights_of_the_analysis_change_its_version(tmp_path, monkeypat
     assert (versions.analysis_version() != before) == counts
 
 
+def imported(file):
+    """The files of the package that this one imports, by any form of the statement."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                top, *rest = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
+                places = (PACKAGE.joinpath(*rest[:depth]) for depth in range(len(rest), -1, -1))
+                files = (file for place in places for file in (place.with_suffix(".py"), place / "__init__.py"))
+                if top == "stilo":
+                    yield next(filter(Path.is_file, files))
+
+
 def test_the_version_covers_all_that_the_analysis_imports():
     covered = {file for pattern in versions._ANALYSIS for file in PACKAGE.glob(pattern) if file.suffix == ".py"}
-    nodes = (node for file in covered for node in ast.walk(ast.parse(file.read_bytes())))
-    imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module.startswith("stilo.")}
-    modules = {
-        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__") for file in covered
+    outside = {
+        file.relative_to(PACKAGE).as_posix() for each in covered for file in imported(each) if file not in covered
     }
-    assert imported - modules == {"stilo.display", "stilo.errors", "stilo.extensions", "stilo.files"}
+    assert outside == {"display.py", "errors.py", "extensions.py", "files.py"}
 
 
 def test_a_model_records_it_unless_it_learned_from_a_table(tunes, tmp_path, caplog):

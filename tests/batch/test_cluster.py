@@ -3,6 +3,8 @@
 import logging
 import os
 import signal
+import sys
+from importlib.util import find_spec
 
 import pytest
 from distributed import Client, LocalCluster
@@ -20,31 +22,84 @@ def cluster():
         yield cluster
 
 
-def test_results_equal_the_local_ones_without_a_shared_disk_and_with_a_worker_killed(cluster, tunes, monkeypatch):
-    monkeypatch.chdir(tunes)  # The workers stand elsewhere, so these paths lead nowhere for them.
-    paths = ["smooth", "jumpy", "missing.krn"] * 6
+@pytest.fixture
+def client(cluster):
     with Client(cluster, set_as_default=False) as client:
-        victim = next(iter(client.run(os.getpid).values()))
+        client.wait_for_workers(2)
+        yield client
 
-    def kill_one(items, total, doing):
-        for number, item in enumerate(items):
-            if number == 3:
-                os.kill(victim, signal.SIGKILL)
-            yield item
 
-    remote = stilo.features(paths, batch=stilo.Batch(cache=False, progress=kill_one, cluster=cluster.scheduler_address))
-    assert remote.equals(stilo.features(paths, batch=stilo.Batch(jobs=1)))
-    with pytest.raises(ProcessLookupError):
-        os.kill(victim, 0)
+def workers(client):
+    return set(client.run(os.getpid).values()) - {os.getpid()}
+
+
+def on(cluster):
+    """Without the cache, which would leave the workers nothing to do."""
+    return stilo.Batch(cache=False, cluster=cluster.scheduler_address)
+
+
+def test_a_users_feature_is_computed_on_the_workers(cluster, client, tunes):
+    wide = 3
+
+    @stilo.feature(("leaps", "share", "Leaps."), ("process", "", "The process that measures it."))
+    def both(analysis):
+        return (abs(analysis.melody.intervals) >= wide).mean(), os.getpid()
+
+    table = stilo.features(tunes, "mine", batch=on(cluster))
+    assert set(table.process) <= workers(client)
+    assert (table.leaps > 0.5).tolist() == [True] * 8 + [False] * 8
+
+
+PLUGIN = """
+import os, stilo
+from limits_for_the_cluster import step
+
+@stilo.feature(("skips", "share", "Skips."), ("process", "", "The process that measures it."))
+def both(analysis):
+    return (abs(analysis.melody.intervals) > step()).mean(), os.getpid()
+"""
+
+
+def test_a_feature_from_a_file_that_the_workers_cannot_import_is_computed_on_them(cluster, client, tunes, tmp_path):
+    (helper := tmp_path / "limits_for_the_cluster.py").write_text("def step(): return 2\n")
+    (plugin := tmp_path / "far.py").write_text(PLUGIN)
+    stilo.load_plugin(plugin)
+    try:
+        plugin.unlink()
+        helper.unlink()
+        table = stilo.features(tunes, "mine", batch=on(cluster))
+    finally:
+        del sys.modules[helper.stem]
+    for module in (helper.stem, plugin.stem, "plugin_far"):
+        assert set(client.run(find_spec, module).values()) == {None}
+    assert table.error.isna().all() and set(table.process) <= workers(client)
+    assert (table.skips > 0.5).tolist() == [True] * 8 + [False] * 8
 
 
 def test_an_experiment_on_the_cluster_equals_the_local_one(cluster):
-    wine = load_wine(as_frame=True).frame
-    local, remote = (
-        stilo.evaluate(wine, "target", learner="forest", batch=stilo.Batch(cluster=at))
-        for at in (None, cluster.scheduler_address)
-    )
-    assert remote.predicted.tolist() == local.predicted.tolist()
+    wine, before = load_wine(as_frame=True).frame, cluster.scheduler.n_tasks
+    remote = stilo.evaluate(wine, "target", learner="forest", folds=5, batch=on(cluster))
+    assert cluster.scheduler.n_tasks - before >= 5
+    assert remote.predicted.tolist() == stilo.evaluate(wine, "target", learner="forest", folds=5).predicted.tolist()
+
+
+def test_results_equal_the_local_ones_without_a_shared_disk_and_with_a_worker_killed(
+    cluster, client, tunes, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tunes)  # The workers stand elsewhere, so these paths lead nowhere for them.
+    paths, victim, killed = ["smooth", "jumpy", "missing.krn"] * 6, min(workers(client)), tmp_path / "killed"
+
+    @stilo.feature("The process that measures it. One worker dies in the middle of a piece.")
+    def process(_):
+        if os.getpid() == victim:
+            killed.touch()
+            os.kill(victim, signal.SIGKILL)
+        return os.getpid()
+
+    remote, local = (stilo.features(paths, batch=batch) for batch in (on(cluster), stilo.Batch(jobs=1, cache=False)))
+    assert killed.exists()
+    assert remote.process.count() == 96 and set(remote.process).isdisjoint({victim, os.getpid()})
+    assert remote.drop(columns="process").equals(local.drop(columns="process"))
 
 
 def when_waiting(action):

@@ -15,9 +15,18 @@ import pytest
 from scores import humdrum
 
 import stilo
+from stilo.batch import cache
 from stilo.sources import collect
 
 STILO = [sys.executable, "-m", "stilo"]
+TALLY = """
+import stilo
+
+@stilo.feature("Leaves a mark for each piece.")
+def tally(analysis):
+    with open({!r}, "a") as file:
+        return file.write(".")
+"""
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and devices")
 
 
@@ -42,11 +51,14 @@ def test_an_interruption_leaves_the_old_output_and_no_traceback(long_batch, tmp_
 
 
 @posix
-def test_a_closed_pipe_ends_the_run_quietly(long_batch):
-    with subprocess.Popen([*long_batch, "--format", "csv"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.read(100_000)
+def test_a_closed_pipe_ends_the_run_quietly(long_batch, tmp_path):
+    (plugin := tmp_path / "tally.py").write_text(TALLY.format(str(tally := tmp_path / "tally")))
+    command = [*long_batch, "--format", "csv", "--plugin", plugin]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert len(process.stdout.read(100_000)) == 100_000
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert 0 < tally.stat().st_size < 800  # Of 1,600 pieces.
 
 
 @posix
@@ -55,13 +67,12 @@ def test_a_full_disk_is_named(run, examples):
     assert (status, message) == (1, "stilo: /dev/full: cannot be written: No space left on device\n")
 
 
-def test_two_runs_at_once_share_a_cache_and_an_output(examples, tmp_path):
-    command, place = (
-        [*STILO, "features", examples, "-o", tmp_path / "out.csv"],
-        {**os.environ, "STILO_CACHE": str(tmp_path / "cache")},
-    )
-    assert [process.wait() for process in [subprocess.Popen(command, env=place) for _ in range(2)]] == [0, 0]
+def test_two_runs_at_once_share_a_cache_and_an_output(examples, tmp_path, monkeypatch):
+    monkeypatch.setenv("STILO_CACHE", str(tmp_path / "cache"))
+    command = [*STILO, "features", examples, "-o", tmp_path / "out.csv"]
+    assert [process.wait() for process in [subprocess.Popen(command) for _ in range(2)]] == [0, 0]
     assert len((tmp_path / "out.csv").read_text().splitlines()) == 5
+    assert cache.status()["entries"] == 4
 
 
 def test_a_crashed_worker_costs_one_file():
@@ -82,7 +93,8 @@ def test_a_crashed_worker_costs_one_file():
 
 def test_an_output_never_overwrites_a_score(run, examples, tmp_path):
     (score := tmp_path / "score.xml").write_bytes(before := (examples / "chopin-prelude.musicxml").read_bytes())
-    assert run("duplicates", tmp_path, "-o", score)[0] == 2
+    status, _, message = run("duplicates", tmp_path, "-o", score)
+    assert status == 2 and "looks like a score" in message
     assert score.read_bytes() == before
 
 

@@ -27,7 +27,7 @@ def folder(tmp_path):
     for number in range(12):
         (place := tmp_path / "music" / ("heads", "tails")[number % 2]).mkdir(parents=True, exist_ok=True)
         (place / f"{number:02}.krn").write_bytes(score := tune(MOVES, number))
-        (place / f"{number:02}_score.mid").write_bytes(midi([(o, d, k + 12) for o, d, k in triples(stilo.read(score))]))
+        (place / f"{number:02}_score.mid").write_bytes(midi([(o, d, k + 5) for o, d, k in triples(stilo.read(score))]))
     return tmp_path / "music"
 
 

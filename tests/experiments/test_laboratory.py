@@ -53,6 +53,7 @@ def test_the_corrected_test_is_more_cautious_than_the_plain_one():
 
 def test_compare_tells_a_real_difference():
     table = stilo.compare(TABLE[20:], "genre", ["c45:min_leaf=50", "naive-bayes", "svm-poly"], repeats=2)
+    assert table.against.tolist().count("c45:min_leaf=50") == 2
     assert (table.p_adjusted < 0.05).tolist() == (table.against == "c45:min_leaf=50").tolist()
 
 

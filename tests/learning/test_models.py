@@ -40,7 +40,8 @@ def test_a_saved_model_gives_the_same_answers_and_keeps_no_folder_names(model, t
 
 def test_training_repeats_exactly(model, tunes, tmp_path):
     model.save(tmp_path / "a.stilo")
-    stilo.train(tunes, "style").save(tmp_path / "b.stilo")
+    # From the cache, it would get the first run's random variants of each piece.
+    stilo.train(tunes, "style", batch=stilo.Batch(jobs=1, cache=False)).save(tmp_path / "b.stilo")
     assert (tmp_path / "a.stilo").read_bytes() == (tmp_path / "b.stilo").read_bytes()
 
 

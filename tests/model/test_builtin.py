@@ -53,5 +53,6 @@ def test_the_weights_of_an_explanation_add_up_to_the_models_margin(examples):
     periods = dict(zip(model.labels[1], (scores[0] - scores[1])[blocks(list(map(len, model.labels)))[1]], strict=True))
     margin = (periods[why.label] - periods[why.runner_up]) * model.calibration.sharpness[1]
     assert sum(why.categories.values()) == pytest.approx(margin, abs=0.05)
+    assert why.reasons
     assert all(reason.value == pytest.approx(values[reason.feature.name], nan_ok=True) for reason in why.reasons)
     assert len(why.similar) == 5

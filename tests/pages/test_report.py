@@ -21,10 +21,12 @@ def test_a_collection_sorts_filters_and_opens_offline(run, page, examples, tmp_p
     expect(page.locator("tbody a:visible")).to_be_focused()
 
 
-def test_one_piece_needs_no_script_and_takes_a_users_model(tunes, tmp_path):
+def test_one_piece_needs_no_script_and_takes_a_users_model(browser, tunes, tmp_path):
     model = stilo.train(tunes, "style", learner="naive-bayes", windows=True)
     stilo.report(tunes / "jumpy" / "jumpy0.krn", tmp_path / "r.html", model=model)
-    assert "<strong>jumpy</strong>" in (tmp_path / "r.html").read_text()
+    with browser.new_context(java_script_enabled=False) as context:
+        (page := context.new_page()).goto((tmp_path / "r.html").as_uri())
+        assert page.locator(".answer strong:visible").all_inner_texts() == ["jumpy"]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 from scores import humdrum, tune
 
 import stilo
+from stilo.retrieval import sorting
 from tools.kill_runs import folder_state
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and file names")
@@ -47,6 +48,18 @@ def test_two_sorts_at_once_copy_each_file_once(music, tmp_path):
     command = [sys.executable, "-m", "stilo", "sort", music, "-o", tmp_path / "out", "--no-cache"]
     assert [process.wait() for process in [subprocess.Popen(command) for _ in range(2)]] == [0, 0]
     assert sum(path.is_file() for path in (tmp_path / "out").rglob("*")) == 16
+
+
+def test_a_sort_waits_for_the_one_that_is_under_way(music, tmp_path):
+    """Two that merely start together seldom meet."""
+    command = [sys.executable, "-m", "stilo", "sort", music, "-o", out := tmp_path / "out"]
+    with sorting.opened(out, dry_run=False) as first:
+        second = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        waited = any("Waiting for it to finish" in line for line in second.stderr)
+        first.put((music / "jumpy" / "jumpy0.krn").read_bytes(), "first", "copy.krn")
+    second.communicate()
+    assert waited and second.returncode == 0
+    assert sum(path.is_file() for path in out.rglob("*")) == 16
 
 
 def test_names_of_the_greatest_length_may_clash(tmp_path):
@@ -139,8 +152,12 @@ def test_a_file_that_does_not_open_stays_in_the_index(music, tmp_path, monkeypat
     def failing(path, *_):
         raise stilo.ReadError(f"{path}: Input/output error")
 
-    monkeypatch.setattr("stilo.sources.entry.read_bytes", failing)
-    assert removed(music, index) == []
+    with monkeypatch.context() as patch:
+        patch.setattr("stilo.sources.entry.read_bytes", failing)
+        changes = stilo.index(music, index)
+    assert changes.error.str.endswith("Input/output error").tolist() == [True] * 16
+    assert changes.action.isna().all()
+    assert stilo.index(music, index).empty
 
 
 @linux

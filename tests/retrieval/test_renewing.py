@@ -54,11 +54,12 @@ def test_a_query_renews_it_and_keeps_what_is_absent_or_changed(library, examples
         assert [name[-11:] for name in index.outdated()] == ["smooth6.krn"]
 
 
-def test_a_piece_that_the_new_analysis_fails_on_stays(library, monkeypatch):
+def test_a_piece_that_the_new_analysis_fails_on_stays(library, monkeypatch, caplog):
     folder, path, today = library
     monkeypatch.setattr("stilo.batch.jobs.fingerprint", lambda _: 1 / 0)
     stilo.index(folder, path, batch=stilo.Batch(jobs=1, cache=False))
-    assert stored(path).keys() == today.keys()
+    assert "Measuring 13 pieces" in caplog.text
+    assert stored(path) == {name: bytes(len(levels)) for name, levels in today.items()}
 
 
 def test_an_index_that_cannot_be_written_still_answers(library, examples, monkeypatch, caplog):
