@@ -112,7 +112,7 @@ def main(manifest: str, every: int, write: bool) -> None:
         return zlib.crc32(entry.labels["work"].encode())
 
     entries = [entry for entry in collect(manifest) if work(entry) // 4 % every == 0]
-    found = list(batch().each(examples_of, entries, lambda *_: {}, effort=1))
+    found = list(batch().each(examples_of, entries, lambda *_: {}, effort=1, doing="Reading"))
     for step, (fit, test) in STEPS.items():
         train, held_out = (
             [

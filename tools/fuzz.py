@@ -18,7 +18,7 @@ from stilo.batch.jobs import Features, window_job
 from stilo.descriptors.extraction import Extractor
 from stilo.descriptors.selection import select
 from stilo.extensions import EXTENSIONS
-from stilo.listings.summary import summary
+from stilo.listings import summary
 
 SECONDS, MEMORY = 20, 3 * 2**30
 _NUMBERS = (b"0", b"-1", b"7", b"1000", b"99999", b"9" * 30, b"0.001", b"", b"1e9")

@@ -12,15 +12,14 @@ from stilo.learning.training_set import TrainingSet
 from stilo.model.ensemble import Network
 
 RATE, DECAY, WARM_UP, DROPOUT, SMOOTHING = 2e-3, 0.3, 50, 0.3, 0.03
+HIDDEN = 384, 256
 SIDE_TARGETS = 0.65
 """How much each target after the first counts."""
 
 
-def train_network(
-    inputs: np.ndarray, examples: TrainingSet, categories: np.ndarray, hidden: tuple[int, ...], seed: int
-) -> list[Network]:
+def train_network(inputs: np.ndarray, examples: TrainingSet, categories: np.ndarray, seed: int) -> list[Network]:
     torch.manual_seed(seed)
-    layers = [nn.Linear(*sizes) for sizes in pairwise((inputs.shape[2], *hidden, examples.blocks[-1].stop))]
+    layers = [nn.Linear(*sizes) for sizes in pairwise((inputs.shape[2], *HIDDEN, examples.blocks[-1].stop))]
     network = nn.Sequential(*(p for layer in layers[:-1] for p in (layer, nn.ReLU(), nn.Dropout(DROPOUT))), layers[-1])
     optimiser, steps = (
         torch.optim.AdamW(network.parameters(), RATE, (0.9, 0.99), weight_decay=DECAY),

@@ -2,6 +2,7 @@
 
 import ast
 import html
+import inspect
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
@@ -12,6 +13,7 @@ import typer
 
 import stilo
 from stilo.cli import app
+from stilo.performance.windows import Windows
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
@@ -67,6 +69,20 @@ def python() -> Iterator[str]:
     return table(("Name", "Is or does"), rows)
 
 
+def _attributes(kind: type) -> Iterator[str]:
+    section = inspect.getdoc(kind).partition("Attributes:\n")[2].partition("\n\n")[0]
+    entries = re.findall(r"(?ms)^    ([\w.]+): (.*?)(?=^    \S|\Z)", section)
+    return table(("Member", "Holds"), ((f"`{name}`", " ".join(words.split())) for name, words in entries))
+
+
+def analysis() -> Iterator[str]:
+    return _attributes(stilo.Analysis)
+
+
+def windows() -> Iterator[str]:
+    return _attributes(Windows)
+
+
 def sources() -> Iterator[str]:
     rows = (
         (f"[{row.source}](https://github.com/{row.source}/tree/{row.commit})", text(row.makers), text(row.terms))
@@ -76,5 +92,5 @@ def sources() -> Iterator[str]:
 
 
 def on_page_markdown(markdown: str, **_: Any) -> str:
-    writers = {writer.__name__: writer for writer in (commands, features, python, sources)}
+    writers = {writer.__name__: writer for writer in (commands, features, python, analysis, windows, sources)}
     return re.sub(r"<!-- generated: (\w+) -->", lambda marker: "\n".join(writers[marker[1]]()), markdown)

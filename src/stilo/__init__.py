@@ -5,6 +5,7 @@
 'chant'
 """
 
+from importlib import import_module
 from typing import Any, NoReturn
 
 import lazy_loader
@@ -16,13 +17,7 @@ from stilo.errors import MissingExtra
 _import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
-def _html(value: Any) -> str:
-    from stilo.pages import notebook
-
-    return notebook.html(value)
-
-
-Displayable.to_html = _html
+Displayable.to_html = lambda value: import_module("stilo.pages.notebook").html(value)
 
 
 def __getattr__(name: str) -> Any:

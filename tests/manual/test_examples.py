@@ -13,6 +13,7 @@ import socket
 import subprocess
 import sys
 import time
+import tomllib
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -20,6 +21,7 @@ import pytest
 from markdown_it import MarkdownIt
 from mirror import at_their_origins, serving
 
+from stilo.descriptors.plugins import ENTRY_POINTS
 from tools.list_corpus import read
 
 pytestmark = pytest.mark.manual
@@ -85,6 +87,9 @@ class Reader:
         (self.place["cwd"] / "session.txt").write_text(session, encoding="utf-8")
         self.run("python -m doctest -o ELLIPSIS -o NORMALIZE_WHITESPACE session.txt")
 
+    def toml(self, text):
+        assert ENTRY_POINTS in tomllib.loads(text)["project"]["entry-points"]
+
     def csv(self, table):
         (self.place["cwd"] / "pieces.csv").write_text(table, encoding="utf-8")
 
@@ -133,7 +138,8 @@ def test_the_readme(installed, clone):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "```" in page.read_text("utf-8")], ids=lambda p: p.name)
 def test_a_page(page, installed, clone, shared, tmp_path):
-    shutil.copytree(clone / "examples", tmp_path / "examples")
+    for folder in ("examples", "docs"):
+        shutil.copytree(clone / folder, tmp_path / folder)
     for dance in ("waltz", "mazurka"):
         (tmp_path / "dances" / dance).mkdir(parents=True)
         for piece in sorted((shared / "corpus" / dance).iterdir())[:100:10]:

@@ -79,7 +79,7 @@ def store_index(folder):
 
 
 def store_tables(folder):
-    """The CSV files have every feature there is, so that no name can change its meaning unnoticed."""
+    """The CSV files have every feature there is, so that no name can go unnoticed."""
     manifest = HERE / "examples.csv"
     commands = [["features", "--set", "frederico", "-o", folder / f"frederico.{ending}"] for ending in FORMATS]
     commands += [["features", "-o", folder / "all.csv"]]

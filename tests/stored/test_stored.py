@@ -1,4 +1,7 @@
-"""What users stored with any release opens whole, and gives the answers that it gave then."""
+"""What users stored with any release opens whole.
+
+Nothing here holds the analysis still: `descriptors/pins` watches that.
+"""
 
 import json
 import re
@@ -8,12 +11,14 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from scores import tune
 
 import stilo
 from stilo.corpus.loading import load_dataset
+from stilo.descriptors import BUILT_IN
 from stilo.model import storage
 from stilo.retrieval import index
-from tests.stored.store import EXAMPLES, HERE, MODELS, index_answers, model_answers
+from tests.stored.store import EXAMPLES, HERE, MODELS, MOVES, index_answers
 
 
 def stored(pattern):
@@ -24,14 +29,6 @@ def answers(path):
     return json.loads(path.with_name("answers.json").read_text())
 
 
-def roughly(value):
-    if isinstance(value, dict):
-        return {key: roughly(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(roughly, value))
-    return pytest.approx(value, abs=1e-3) if isinstance(value, float) else value
-
-
 def test_every_format_version_is_kept():
     for kind, newest in (("model", storage.FORMAT_VERSION), ("index", index.FORMAT_VERSION)):
         assert all((HERE / f"{kind}-{number}" / "answers.json").is_file() for number in range(1, newest + 1))
@@ -40,11 +37,6 @@ def test_every_format_version_is_kept():
 def test_every_part_of_a_model_is_in_a_stored_one():
     documents = (zipfile.Path(path, "model.json").read_text() for path in MODELS.glob("*.stilo"))
     assert set(re.findall(r'"kind": "(\w+)"', "".join(documents))) == set(storage.KINDS)
-
-
-@stored("model-*/*.stilo")
-def test_a_model(path):
-    assert model_answers(path) == roughly(answers(path)[path.name])
 
 
 @stored("held-out-*/*.stilo")
@@ -65,19 +57,38 @@ def test_a_model_of_another_analysis_says_so(path, caplog):
     assert "another version of the analysis" in caplog.text
 
 
+@stored("model-*/*.stilo")
+def test_a_model_gives_the_answers_that_it_gave_on_the_values_of_its_day(path):
+    model, then = stilo.load(path), answers(path)[path.name]
+    assert (model.labels_by_target, len(model.features)) == (then["labels"], then["features"])
+    for moves, odds in zip(MOVES.values(), then["probabilities"], strict=False):
+        assert stilo.classify(tune(moves, 99), path).style == max(odds["style"], key=odds["style"].get)
+    if not model.windowing:
+        table = pd.read_csv(HERE / "table-1" / "all.csv").sort_values("path")
+        results = model.judge(table[list(model.features)].to_numpy(), table.path.tolist())
+        assert [result.doubt for result in results] == then["doubts"][len(MOVES) :]
+        for result, odds in zip(results, then["probabilities"][len(MOVES) :], strict=True):
+            assert {t: result[t].probabilities for t in odds} == {t: pytest.approx(odds[t], abs=1e-3) for t in odds}
+        assert (
+            stilo.explain(tune(MOVES["smooth"], 99), model, against="jumpy").similar[0].title[:6] == then["nearest"][:6]
+        )
+
+
 @stored("index-*/*.index")
-def test_an_index_answers_and_grows(path, tmp_path):
+def test_an_index_keeps_its_pieces_answers_and_grows(path, tmp_path):
     copy = shutil.copy(path, tmp_path)
-    assert index_answers(copy) == roughly(answers(path))
+    for now, then in zip(index_answers(copy), answers(path), strict=True):
+        assert (now[0]["path"], len(now)) == (then[0]["path"], len(then))
+        assert now[0]["distance"] < 0.2 * now[1]["distance"]
     assert stilo.index(EXAMPLES[0], copy).action.tolist() == ["added"]
     assert len(stilo.similar(EXAMPLES[1], copy)) == len(EXAMPLES) + 1
 
 
 @stored("table-*/*")
-def test_a_table_has_the_values_that_the_pieces_have_today(path):
-    windowing = stilo.Windowing("rich", step=20) if path.stem == "windows" else None
-    then = load_dataset(path, ["texture"], default_set="frederico" if path.stem == "frederico" else "all")
-    now = load_dataset(HERE / "examples.csv", ["texture"], names=then.names, windowing=windowing)
-    assert len(then.names) == {"frederico": 64, "all": 1409, "windows": 141}[path.stem]
-    assert then.column("texture").tolist() == now.column("texture").tolist()
-    np.testing.assert_allclose(then.table, now.with_features(then.names).table, atol=1e-6)
+def test_a_table_opens_whole_and_all_its_features_still_exist(path):
+    table = load_dataset(path, ["texture"], default_set="frederico" if path.stem == "frederico" else "all")
+    written = pd.read_csv(path.with_suffix(".csv"))
+    assert len(table.names) == {"frederico": 64, "all": 1409, "windows": 141}[path.stem]
+    assert BUILT_IN.keys() >= set(table.names)
+    assert table.column("texture").tolist() == written.texture.tolist()
+    np.testing.assert_allclose(table.table, written[list(table.names)], atol=1e-9)

@@ -39,8 +39,7 @@ def in_every_key(major: list[float], minor: list[float]) -> Array:
 
 # Roughly how much of the time each degree sounds while the key holds, in percent: triad, scale, and then the rest.
 _PROFILES = in_every_key(
-    [22, 0.4, 12, 0.5, 16, 10, 0.9, 21, 0.6, 8.5, 0.7, 8],
-    [22, 0.9, 11, 15, 0.7, 10, 0.9, 21, 8, 1.8, 3, 6.5],
+    [22, 0.4, 12, 0.5, 16, 10, 0.9, 21, 0.6, 8.5, 0.7, 8], [22, 0.9, 11, 15, 0.7, 10, 0.9, 21, 8, 1.8, 3, 6.5]
 )
 _LOG_PROFILES = np.log(_PROFILES / _PROFILES.sum(axis=1, keepdims=True))
 _TRIADS = in_every_key([1, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0], [1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0])

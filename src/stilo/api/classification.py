@@ -10,7 +10,7 @@ from threadpoolctl import ThreadpoolController
 from stilo.analysis import Analysis
 from stilo.batch import Batch
 from stilo.errors import ReadError, UsageError
-from stilo.listings.notes import bar_numbers
+from stilo.listings import bar_numbers
 from stilo.model import Model, explanation
 from stilo.model import timeline as timelines
 from stilo.model.answers import Classification

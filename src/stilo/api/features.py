@@ -8,7 +8,7 @@ from stilo.batch.jobs import Features, window_job
 from stilo.descriptors import catalogue
 from stilo.descriptors.declaration import Feature
 from stilo.descriptors.extraction import Extractor
-from stilo.descriptors.selection import Selection, select
+from stilo.descriptors.selection import Selection, select, terms_of
 from stilo.performance.windows import Windowing
 from stilo.rows import DataFrame, Row, Table, frame
 from stilo.sources import collect
@@ -36,7 +36,8 @@ def feature_list(feature_set: Selection = "all", *, windows: bool = False) -> Da
         >>> stilo.feature_list(["key_*", "-key_sd"], windows=True).name[0]
         'key_mean'
     """
-    names, known = select(feature_set, windows=windows or feature_set in ("buzzanca", "rich")), catalogue()
+    windows = windows or not {"buzzanca", "rich"}.isdisjoint(terms_of(feature_set))
+    names, known = select(feature_set, windows=windows), catalogue()
     return frame((known[name]._asdict() for name in names), Feature._fields)
 
 

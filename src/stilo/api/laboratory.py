@@ -30,11 +30,7 @@ from stilo.rows import DataFrame, Row, frame
 
 
 def _learner(
-    learner: Any,
-    seed: int,
-    search: str | None = None,
-    inner: tuple[int, int] = (5, 1),
-    groups: Groups | None = None,
+    learner: Any, seed: int, search: str | None = None, inner: tuple[int, int] = (5, 1), groups: Groups | None = None
 ) -> Learner:
     made = make_learner(learner, seed)
     if groups and isinstance(made, TwoStageLearner):

@@ -11,6 +11,7 @@ from stilo.model.bayes import BayesNetwork
 from stilo.model.storage import load
 from stilo.pages import diagrams, plots
 from stilo.rows import DataFrame
+from stilo.sources import is_frame
 
 _RANKED = 40
 
@@ -34,6 +35,8 @@ def plot(result: "Evaluation | DataFrame", path: str | os.PathLike[str]) -> None
         figure = plots.confusions(
             result.labels.tolist(), {f"{result.target}: {result.accuracy:.1%} right": result.confusion}
         )
+    elif not is_frame(result):
+        raise UsageError("plot takes a result; to draw a model, use draw")
     elif "usefulness" in result:
         bounds = list(zip(result.usefulness, result.low, result.high, strict=True))
         figure = plots.bars(result.subset.tolist(), {"": bounds}, "accuracy lost without it, with a 95% interval")

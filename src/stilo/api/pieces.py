@@ -6,9 +6,7 @@ from typing import Any
 
 from stilo.analysis import Analysis
 from stilo.files import make_folder, protect, replacing
-from stilo.listings.chords import CHORD_COLUMNS, chord_rows
-from stilo.listings.notes import NOTE_COLUMNS, PLAYED_COLUMNS, note_rows, played_rows
-from stilo.listings.summary import summary
+from stilo.listings import CHORD_COLUMNS, NOTE_COLUMNS, PLAYED_COLUMNS, chord_rows, note_rows, played_rows, summary
 from stilo.performance import of_track
 from stilo.piece import Piece
 from stilo.rows import DataFrame, Row, Table, frame

@@ -4,18 +4,21 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from stilo.batch import cache, workers
 from stilo.batch.cluster import Cluster
+from stilo.batch.jobs import Job
 from stilo.errors import ReadError, UsageError
-from stilo.piece import Array, Piece
+from stilo.piece import Array
 from stilo.sources.entry import Entry, reading
 
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 """Passes on the items of an iterable, given also their number and what is being done."""
+Work = Callable[[Entry], Any]
+Failed = Callable[[Entry, str], Any]
 
 _WORTH_A_WORKER = 24
 """Extractions. Fewer are done before a second process has started."""
@@ -23,16 +26,6 @@ _WORTH_A_WORKER = 24
 
 def silent(items: Iterable[Any], total: int, doing: str) -> Iterable[Any]:
     return items
-
-
-class Job(Protocol):
-    """What to compute from each piece. Its `repr` tells it from any other job, in the cache."""
-
-    @property
-    def effort(self) -> float:
-        """In extractions of all features."""
-
-    def __call__(self, piece: Piece) -> Array: ...
 
 
 class Extracted(NamedTuple):
@@ -86,47 +79,39 @@ class Batch:
         )
 
     def each(
-        self, work: Callable[[Entry], Any], entries: Sequence[Entry], failed: Callable[[Entry, str], Any], effort: float
+        self, work: Work, entries: Sequence[Entry], failed: Failed, effort: float, doing: str, known: Work = lambda e: e
     ) -> Iterable[Any]:
-        """Like `map`, for pieces. Files are read here, and an error or a crash costs only the piece that caused it."""
-        return self._each(work, map(Entry.loaded, entries), len(entries), failed, effort, "Reading")
+        """Like `map`, for pieces. Files are read here, and an error or a crash costs only the piece that caused it.
 
-    def _each(
-        self,
-        work: Callable[[Entry], Any],
-        items: Iterable[Any],
-        count: int,
-        failed: Callable[[Entry, str], Any],
-        effort: float,
-        doing: str,
-    ) -> Iterable[Any]:
+        `effort` is in extractions of all features. `known` may give a `workers.Ready` in place of an entry.
+        """
+
         def crashed(entry: Entry) -> Any:
             return failed(entry, f"{entry.path}: the process that read it died, perhaps for lack of memory")
 
-        results = workers.in_order(
-            self._pool(count * effort < _WORTH_A_WORKER), partial(attempt, work, failed), items, crashed
+        pool, items = self._pool(len(entries) * effort < _WORTH_A_WORKER), map(known, map(Entry.loaded, entries))
+        return self.progress(
+            workers.in_order(pool, partial(attempt, work, failed), items, crashed), len(entries), doing
         )
-        return self.progress(results, count, doing)
 
     def compute(self, entries: Sequence[Entry], job: Job, doing: str = "Reading") -> Iterator[Extracted]:
         """Only this process touches the cache, so a batch that is all cached starts no other."""
         store, request = cache.Store(), cache.request(repr(job))
         keys: deque[str] = deque()
 
-        def tasks() -> Iterator[Entry | workers.Ready]:
-            for entry in map(Entry.loaded, entries):
-                key = cache.key(entry.data, f"{request} {entry.span}") if self.cache and entry.data else ""
-                stored = store.get(key) if key else None
-                keys.append(key if stored is None else "")
-                yield entry if stored is None else workers.Ready(Extracted(stored))
+        def cached(entry: Entry) -> Entry | workers.Ready:
+            key = cache.key(entry.data, f"{request} {entry.span}") if self.cache and entry.data else ""
+            stored = store.get(key) if key else None
+            keys.append(key if stored is None else "")
+            return entry if stored is None else workers.Ready(Extracted(stored))
 
-        for result in self._each(partial(_extract, job), tasks(), len(entries), _nothing, job.effort, doing):
+        for result in self.each(partial(_extract, job), entries, _nothing, job.effort, doing, cached):
             if (key := keys.popleft()) and not result.error:
                 store.put(key, result.values)
             yield result
 
 
-def attempt(work: Callable[[Entry], Any], failed: Callable[[Entry, str], Any], entry: Entry) -> Any:
+def attempt(work: Work, failed: Failed, entry: Entry) -> Any:
     try:
         return work(entry)
     except ReadError as error:

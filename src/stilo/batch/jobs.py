@@ -100,3 +100,7 @@ class Identity:
     def __call__(self, piece: Piece) -> Array:
         analysis = Analysis(piece)
         return np.concatenate((Extractor(self.names)(analysis)[0] if self.names else [], fingerprint(analysis)))
+
+
+Job = Features | WindowFeatures | Identity
+"""Its `repr` tells it from any other, in the cache."""

@@ -3,16 +3,17 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import typer
 
 import stilo
 from stilo.cli import options, terminal
 from stilo.cli.output import Output
 from stilo.errors import UsageError
 
-if TYPE_CHECKING:
-    from stilo.sources.entry import Entry
+_INPUTS = ("file", "data", "model", "collapse", "index")
+"""The parameters that name what a command reads."""
 
 
 def batch(jobs: options.Jobs = None, no_cache: options.NoCache = False, cluster: options.Cluster = None) -> Any:
@@ -49,34 +50,43 @@ def plugins(plugin: options.Plugins = None) -> None:
         stilo.load_plugin(path)
 
 
-def measuring(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command `--plugin`, and for a parameter that is named like a function above, that function's options."""
-    own = inspect.signature(command).parameters
-    groups: list[Any] = [plugins, *(make for make in (windowing, windows, batch) if make.__name__ in own)]
-    taken = {make: inspect.signature(make).parameters for make in groups}
-    offered = {name: option for name, option in own.items() if name not in (make.__name__ for make in groups)}
-    offered |= {name: option for make in reversed(groups) for name, option in taken[make].items()}
-
-    @wraps(command)
-    def run(**given: Any) -> None:
-        given |= {make.__name__: make(**{name: given[name] for name in taken[make]}) for make in groups}
-        command(**{name: given[name] for name in own})
-
-    vars(run)["__signature__"] = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in offered.values()])
-    run.__annotations__ = {name: option.annotation for name, option in offered.items()}
-    return run
+def out(output_format: options.Format = None, output: options.OutputFile = None) -> Output:
+    return Output(output_format, output)
 
 
-def pieces_and_output(
-    paths: list[str],
-    output_format: options.FormatName | None,
-    output: Path | None,
-    *,
-    model: str | None = None,
-    target: str | None = None,
-) -> tuple[list["Entry"], Output]:
-    """The pieces that the paths stand for, and an output that overwrites none of them."""
+def command(app: typer.Typer, *, measures: bool = True) -> Callable[[Callable[..., None]], Any]:
+    """Add a command. A parameter that is named like a function above stands for that function's options and result."""
+
+    def add(function: Callable[..., None]) -> Any:
+        own = inspect.signature(function).parameters
+        groups: list[Any] = [plugins] * measures + [g for g in (batch, out, windowing, windows) if g.__name__ in own]
+        taken = {make: inspect.signature(make).parameters for make in groups}
+        offered = {name: option for name, option in own.items() if name not in (make.__name__ for make in groups)}
+        offered |= {name: option for make in reversed(groups) for name, option in taken[make].items()}
+
+        @wraps(function)
+        def run(**given: Any) -> None:
+            given |= {make.__name__: make(**{name: given[name] for name in taken[make]}) for make in groups}
+            if "out" in own:
+                given["out"].spare([*map(given.get, _INPUTS), *(given.get("paths") or ())], given.get("plot"))
+            function(**{name: given[name] for name in own})
+
+        vars(run)["__signature__"] = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in offered.values()])
+        run.__annotations__ = {name: option.annotation for name, option in offered.items()}
+        return app.command()(run)
+
+    return add
+
+
+def call(function: Callable[..., Any], values: dict[str, Any]) -> Any:
+    """The library's function, with those of a command's values that it has a parameter for."""
+    return function(**{name: values[name] for name in inspect.signature(function).parameters if name in values})
+
+
+def pieces(paths: list[str], output: Output, target: str | None = None) -> list[Any]:
+    """The entries that the paths stand for. The output must overwrite none of them."""
     from stilo.sources import collect
 
     entries = collect(paths, [target] if target else [])
-    return entries, Output(output_format, output, [*paths, model, *(entry.file for entry in entries)])
+    output.spare([entry.file for entry in entries])
+    return entries

@@ -6,35 +6,26 @@ import typer
 
 import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import measuring, pieces_and_output
-from stilo.cli.output import Output
+from stilo.cli.arguments import command, pieces
 
 app = typer.Typer()
 
 
-@app.command()
-@measuring
-def classify(
-    paths: options.Paths,
-    model: options.ModelFile = None,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
-    batch: Any = None,
-) -> None:
+@command(app)
+def classify(paths: options.Paths, model: options.ModelFile = None, out: Any = None, batch: Any = None) -> None:
     """Tell the genre, period and composer of each piece."""
     from stilo.api import classification
     from stilo.model.storage import for_music
 
     loaded = for_music(model)
-    entries, out = pieces_and_output(paths, output_format, output, model=model)
+    entries = pieces(paths, out)
     results = classification.classifications(entries, loaded, batch)
     rows = (result.row() | {"doubt": result.doubt} for result in results)
     names = [entry.path for entry in entries]
     out.rows(rows, loaded.columns, lambda listed: layouts.classifications(listed, names, loaded.labels_by_target))
 
 
-@app.command()
-@measuring
+@command(app)
 def explain(
     file: options.File,
     model: options.ModelFile = None,
@@ -43,26 +34,18 @@ def explain(
         str | None, typer.Option(metavar="LABEL", help="The label to compare with. The default is the runner-up.")
     ] = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many reasons to give.")] = 6,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
+    out: Any = None,
 ) -> None:
     """Say why a piece gets its label and not the runner-up."""
-    out = Output(output_format, output, [file, model])
     why = stilo.explain(file, model, target=target, against=against, top=top)
     out.record(why.record(), layouts.explanation)
 
 
-@app.command()
-@measuring
+@command(app)
 def timeline(
-    file: options.File,
-    model: options.ModelFile = None,
-    target: options.Answer = None,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
+    file: options.File, model: options.ModelFile = None, target: options.Answer = None, out: Any = None
 ) -> None:
     """Follow the label as a piece goes on."""
     from stilo.api import classification
 
-    out = Output(output_format, output, [file, model])
     out.rows(*classification.timeline_table(file, model, target), lambda rows: layouts.timeline(rows, out.coloured))

@@ -8,14 +8,13 @@ import typer
 
 import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import measuring, pieces_and_output
+from stilo.cli.arguments import command, pieces
 from stilo.cli.output import Output
 
 app = typer.Typer()
 
 
-@app.command()
-@measuring
+@command(app)
 def index(
     paths: options.Paths,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The index to make or update.")],
@@ -26,8 +25,7 @@ def index(
     Output(output_format).frame(stilo.index(paths, output, batch=batch), for_people=layouts.actions)
 
 
-@app.command()
-@measuring
+@command(app)
 def similar(
     file: options.File,
     index: Annotated[Path, typer.Option(dir_okay=False, help="An index that stilo index made.")],
@@ -36,30 +34,21 @@ def similar(
     end: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", show_default=False, help="Take an excerpt up to this second.")
     ] = math.inf,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
+    out: Any = None,
     batch: Any = None,
 ) -> None:
     """Find the nearest pieces in your own collection."""
-    out = Output(output_format, output, [file, str(index)])
     out.frame(stilo.similar(file, index, top=top, start=start, end=end, batch=batch), for_people=layouts.neighbours)
 
 
-@app.command()
-@measuring
-def duplicates(
-    paths: options.Paths,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
-    batch: Any = None,
-) -> None:
+@command(app)
+def duplicates(paths: options.Paths, out: Any = None, batch: Any = None) -> None:
     """Find files that hold the same piece, across formats, keys and editions."""
-    entries, out = pieces_and_output(paths, output_format, output)
+    entries = pieces(paths, out)
     out.frame(stilo.duplicates(entries, batch=batch))
 
 
-@app.command()
-@measuring
+@command(app)
 def sort(
     paths: options.Paths,
     output: Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="The folder to copy into.")],

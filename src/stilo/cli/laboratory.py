@@ -6,14 +6,14 @@ import typer
 
 import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import measuring
-from stilo.cli.output import Output, report_failures
+from stilo.cli.arguments import call, command
+from stilo.cli.output import report_failures
 
 app = typer.Typer()
+_CORRELATED = "List instead the pairs of features correlated at least this much."
 
 
-@app.command()
-@measuring
+@command(app)
 def evaluate(
     data: options.Data,
     target: options.Target,
@@ -37,94 +37,51 @@ def evaluate(
     ] = None,
     seed: options.Seed = 0,
     plot: options.Plot = None,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
+    out: Any = None,
     batch: Any = None,
 ) -> None:
     """Measure accuracy by cross-validation, or test a trained model with --model."""
-    out = Output(output_format, output, [data, model, collapse], plot)
-    result = stilo.evaluate(
-        data,
-        target,
-        model=model,
-        learner=learner,
-        feature_set=feature_set,
-        windows=windows,
-        group=group,
-        folds=folds,
-        repeats=repeats,
-        search=search,
-        inner_folds=inner_folds,
-        inner_repeats=inner_repeats,
-        collapse=collapse,
-        seed=seed,
-        batch=batch,
-    )
+    result = call(stilo.evaluate, locals())
     out.draw(result)
     out.record(result.record(), layouts.evaluation)
     report_failures(result.left_out)
 
 
-@app.command()
-@measuring
+@command(app)
 def compare(
     data: options.Data,
     target: options.Target,
-    learner: options.Learners,
+    learners: options.Learners,
     feature_set: options.FeatureSet = None,
     group: options.Group = None,
     folds: options.Folds = 5,
     repeats: options.Repeats = 1,
     search: options.Search = None,
     seed: options.Seed = 0,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
+    out: Any = None,
     batch: Any = None,
 ) -> None:
     """Test learners on the same folds, and say whether they really differ. Give --learner once for each."""
-    out = Output(output_format, output, [data])
-    table = stilo.compare(
-        data,
-        target,
-        learner,
-        feature_set=feature_set,
-        group=group,
-        folds=folds,
-        repeats=repeats,
-        search=search,
-        seed=seed,
-        batch=batch,
-    )
-    out.frame(table, ("accuracy", "against_accuracy", "difference", "low", "high"))
+    out.frame(call(stilo.compare, locals()), ("accuracy", "against_accuracy", "difference", "low", "high"))
 
 
-@app.command()
-@measuring
+@command(app)
 def rank(
     data: options.Data,
     target: options.Target,
-    correlated: Annotated[
-        float | None,
-        typer.Option(
-            min=0, max=1, metavar="SHARE", help="List instead the pairs of features correlated at least this much."
-        ),
+    threshold: Annotated[
+        float | None, typer.Option("--correlated", min=0, max=1, metavar="SHARE", help=_CORRELATED)
     ] = None,
     feature_set: options.FeatureSet = None,
     plot: options.Plot = None,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
+    out: Any = None,
     batch: Any = None,
 ) -> None:
     """Rank features by five filters and their mean."""
-    out = Output(output_format, output, [data], plot)
-    if correlated is None:
-        out.frame(stilo.rank(data, target, feature_set=feature_set, batch=batch))
-    else:
-        out.frame(stilo.correlated(data, target, correlated, feature_set=feature_set, batch=batch))
+    out.frame(call(stilo.rank if threshold is None else stilo.correlated, locals()))
 
 
-@app.command()
-@measuring
+@command(app)
 def featurometre(
     data: options.Data,
     target: options.Target,
@@ -146,26 +103,11 @@ def featurometre(
     repeats: options.Repeats = 1,
     seed: options.Seed = 0,
     plot: options.Plot = None,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
+    out: Any = None,
     batch: Any = None,
 ) -> None:
     """Measure the accuracy that is lost without each subset of features."""
     from stilo.experiments.groups import named_lists
 
-    out = Output(output_format, output, [data], plot)
-    table = stilo.featurometre(
-        data,
-        target,
-        by=by,
-        lowest=lowest or (),
-        subsets=named_lists(subset or ()),
-        learner=learner,
-        feature_set=feature_set,
-        group=group,
-        folds=folds,
-        repeats=repeats,
-        seed=seed,
-        batch=batch,
-    )
+    table = call(stilo.featurometre, locals() | {"lowest": lowest or (), "subsets": named_lists(subset or ())})
     out.frame(table, ("accuracy", "usefulness", "low", "high", "complete_accuracy", "time_saved"))

@@ -7,16 +7,15 @@ import typer
 
 import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import measuring
-from stilo.cli.output import Output, report_left_out
+from stilo.cli.arguments import call, command
+from stilo.cli.output import report_left_out
 from stilo.cli.terminal import say
 from stilo.files import protect
 
 app = typer.Typer()
 
 
-@app.command()
-@measuring
+@command(app)
 def train(
     data: options.Data,
     target: Annotated[list[str], typer.Option(metavar="COLUMN", help=f"{options.TARGET} Repeat it for up to three.")],
@@ -33,17 +32,7 @@ def train(
 ) -> None:
     """Learn your own labels and save the model."""
     protect(output, [data, first_stage], [".stilo"])
-    model = stilo.train(
-        data,
-        target,
-        learner=learner,
-        feature_set=feature_set,
-        windows=windows,
-        search=search,
-        first_stage=first_stage,
-        seed=seed,
-        batch=batch,
-    )
+    model = call(stilo.train, locals())
     model.save(output)
     say(f"Learned from {len(model.features)} features of {model.about['pieces']} pieces, and wrote {output}.")
     for name, counts in model.label_counts.items():
@@ -53,15 +42,13 @@ def train(
     report_left_out(model.left_out)
 
 
-@app.command()
+@command(app, measures=False)
 def show(
     model: Annotated[str, typer.Argument(metavar="MODEL", help="A model file, or builtin.")] = "builtin",
     plot: options.Plot = None,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
+    out: Any = None,
 ) -> None:
     """Show a model's labels, and print or draw its tree or network."""
-    out = Output(output_format, output, [model], plot)
     if plot:
         stilo.draw(model, plot)
     out.record(stilo.describe(model), layouts.model)

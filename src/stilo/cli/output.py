@@ -41,26 +41,26 @@ def report_left_out(left_out: "LeftOut") -> None:
 class Output:
     """Made before the work starts, so that a wrong destination costs no time."""
 
-    def __init__(
-        self,
-        output_format: FormatName | None = None,
-        path: Path | None = None,
-        inputs: Sequence[str | None] = (),
-        plot: Path | None = None,
-    ) -> None:
+    plot: Path | None = None
+
+    def __init__(self, output_format: FormatName | None = None, path: Path | None = None) -> None:
         from stilo.tables import FORMATS
 
-        self.path, self.plot, self.format = path, plot, output_format.value if output_format else "table"
+        self.path, self.format = path, output_format.value if output_format else "table"
         if path and not output_format and (ending := path.suffix.lower()[1:]) != "txt":
             if ending not in FORMATS:
                 raise UsageError(f"{path}: {no_such('table format', ending, (*FORMATS, 'txt'))}")
             self.format = ending
-        if path:
-            protect(path, inputs, [".txt"] if self.format == "table" else [f".{self.format}", ".txt"])
+
+    def spare(self, inputs: Sequence[str | None], plot: Path | None = None) -> None:
+        """Refuse to write over these, or over anything else of the user's. `plot` is where to draw the result."""
+        if self.path:
+            protect(self.path, inputs, [".txt"] if self.format == "table" else [f".{self.format}", ".txt"])
             self._protect()
         if plot:
             picture_format(plot)
             protect(plot, inputs)
+            self.plot = plot
 
     def _protect(self, columns: Sequence[str] | None = None) -> None:
         if self.path and self.path.is_file():

@@ -7,14 +7,13 @@ import typer
 
 import stilo
 from stilo.cli import options
-from stilo.cli.arguments import measuring
+from stilo.cli.arguments import command
 from stilo.cli.terminal import say
 
 app = typer.Typer()
 
 
-@app.command()
-@measuring
+@command(app)
 def report(
     paths: options.Paths,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The page to write.")] = Path(
@@ -30,8 +29,7 @@ def report(
     raise typer.Exit(int(len(errors) > 0))
 
 
-@app.command()
-@measuring
+@command(app)
 def serve(
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="The port on this computer; 0 takes any that is free.")

@@ -1,33 +1,33 @@
 """The commands that look into one piece."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from stilo.cli import layouts, options
-from stilo.cli.output import Output
+from stilo.cli.arguments import command
 
 app = typer.Typer()
 
 
-@app.command()
-def notes(file: options.File, output_format: options.Format = None, output: options.OutputFile = None) -> None:
+@command(app, measures=False)
+def notes(file: options.File, out: Any = None) -> None:
     """List the sounding notes of a piece."""
     from stilo.api.pieces import note_table
 
-    Output(output_format, output, [file]).rows(*note_table(file))
+    out.rows(*note_table(file))
 
 
-@app.command()
-def harmony(file: options.File, output_format: options.Format = None, output: options.OutputFile = None) -> None:
+@command(app, measures=False)
+def harmony(file: options.File, out: Any = None) -> None:
     """List the chords of a piece, with local keys and Roman numerals."""
     from stilo.api.pieces import chord_table
 
-    Output(output_format, output, [file]).rows(*chord_table(file))
+    out.rows(*chord_table(file))
 
 
-@app.command()
+@command(app, measures=False)
 def inspect(
     file: options.File,
     per_note: Annotated[
@@ -38,14 +38,12 @@ def inspect(
     ] = None,
     track: options.Track = None,
     melody: Annotated[bool, typer.Option("--melody", help="Take only the top line.")] = False,
-    output_format: options.Format = None,
-    output: options.OutputFile = None,
+    out: Any = None,
 ) -> None:
     """Show a file's header, parts, tempo, meter, key and mode."""
 
     from stilo.api import pieces
 
-    out = Output(output_format, output, [file])
     if info:
         pieces.write_parser_files(file, info, track=track, melody=melody)
     if per_note or (not info and (track or melody)):

@@ -1,12 +1,13 @@
 """The commands for what Stilo keeps on disk: the public corpus, and the cache."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import stilo
 from stilo.cli import layouts, options
+from stilo.cli.arguments import command
 from stilo.cli.output import Output
 from stilo.cli.terminal import progress, say, table
 
@@ -36,10 +37,10 @@ def fetch(
     Output(output_format).frame(files, for_people=layouts.actions)
 
 
-@corpus.command()
-def sources(output_format: options.Format = None, output: options.OutputFile = None) -> None:
+@command(corpus, measures=False)
+def sources(out: Any = None) -> None:
     """List the repositories, with their makers and terms. Nothing is downloaded."""
-    Output(output_format, output).frame(stilo.corpus_sources(), for_people=layouts.sources)
+    out.frame(stilo.corpus_sources(), for_people=layouts.sources)
 
 
 @app.command()

@@ -8,7 +8,7 @@ import typer
 
 import stilo
 from stilo.cli import layouts, options
-from stilo.cli.arguments import measuring
+from stilo.cli.arguments import call, command
 from stilo.cli.output import Output, report_failures
 from stilo.cli.terminal import say
 
@@ -17,8 +17,7 @@ app = typer.Typer(no_args_is_help=True, help="Repeat a published study, with our
 Folder = Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="For report.html and results.json.")]
 
 
-@app.command()
-@measuring
+@command(app)
 def frederico(
     data: options.Data,
     output: Folder,
@@ -30,21 +29,16 @@ def frederico(
     batch: Any = None,
 ) -> None:
     """Frederico (2006): 14 genres from 64 features."""
-    results = stilo.reproduce_frederico(data, output, target=target, full=full, seed=seed, batch=batch)
+    results = call(stilo.reproduce_frederico, locals())
     _finish(results, layouts.frederico(results), output)
 
 
-@app.command()
-@measuring
+@command(app)
 def buzzanca(
-    data: options.Data,
-    output: Folder,
-    target: options.Target = "style",
-    seed: options.Seed = 0,
-    batch: Any = None,
+    data: options.Data, output: Folder, target: options.Target = "style", seed: options.Seed = 0, batch: Any = None
 ) -> None:
     """Buzzanca, Castellano and Fanelli: seven piano styles from 5-second windows."""
-    results = stilo.reproduce_buzzanca(data, output, target=target, seed=seed, batch=batch)
+    results = call(stilo.reproduce_buzzanca, locals())
     _finish(results, layouts.buzzanca(results), output)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from stilo.analysis import Analysis
 from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import mean, section_means, sections, spread
-from stilo.descriptors.vocabulary import change_class
+from stilo.descriptors.vocabulary import FIFTHS, change_class
 from stilo.piece import Array
 from stilo.sequences import autocorrelation, earlier_match, ngram_hashes, run_starts
 
@@ -31,32 +31,21 @@ _SIZES = [(3, "three"), (6, "six"), (12, "twelve"), (24, "twenty-four")]
 
 @feature(
     *each("melody_recurs_{}", "Share of the top line's runs of {} notes that were heard before.", _SIZES),
-    *each(
-        "shape_recurs_{}", "Share of the top line's runs of {} intervals that were heard before, in any key.", _SIZES
-    ),
+    *each("shape_recurs_{}", "Share of the top line's runs of {} intervals that were heard before, in any key.",
+          _SIZES),
     *each("bass_recurs_{}", "Share of the bass line's runs of {} notes that were heard before.", _SIZES),
     *each("rhythm_recurs_{}", "Share of the top line's rhythms of {} notes that were heard before.", _SIZES),
     *each("chords_recur_{}", "Share of the progressions of {} chords that were heard before.", _SIZES[:3]),
-    *each(
-        "returns_in_{}",
-        "Share of the {} of the top line that brings back earlier music.",
-        [
-            (f"fifth_{n}", f"{words} fifth")
-            for n, words in enumerate(("first", "second", "middle", "fourth", "last"), 1)
-        ],
-    ),
+    *each("returns_in_{}", "Share of the {} of the top line that brings back earlier music.", FIFTHS),
     ("returns_transposed", "share", "Share of the top line that brings back much earlier music in another key."),
-    (
-        "returns_at_fifth",
-        "share",
-        "Share of the top line that brings back much earlier music a fifth away, as a sonata does.",
-    ),
+    ("returns_at_fifth", "share",
+     "Share of the top line that brings back much earlier music a fifth away, as a sonata does."),
     ("returns_distance", "share", "How far back, as a share of the piece, returning music was last heard."),
     ("opening_returns", "times", "How often the opening melody comes back at its own pitch."),
     ("opening_last_return", "share", "How far through the piece the opening melody last comes back."),
     ("ending_rhymes", "yes/no", "The closing melody was heard before in another key, as in a binary dance."),
     category="repetition",
-)
+)  # fmt: skip
 def repetition(a: Analysis) -> Any:
     tune = a.melody
     rhythm = change_class(tune.spacing[1:] / tune.spacing[:-1])
@@ -90,9 +79,8 @@ _LAGS = [(1, "one"), (2, "two"), (3, "three"), (4, "four"), (6, "six"), (8, "eig
 
 
 @feature(
-    *each(
-        "contour_cycle_{}", "How far the top line's rises and falls repeat every {} notes.", _LAGS[1:], "correlation"
-    ),
+    *each("contour_cycle_{}", "How far the top line's rises and falls repeat every {} notes.", _LAGS[1:],
+          "correlation"),
     *each("bass_cycle_{}", "How far the bass line's rises and falls repeat every {} notes.", _LAGS[1:], "correlation"),
     *each("texture_cycle_{}", "How far thick and thin attacks repeat every {} attacks.", _LAGS, "correlation"),
     *each("rhythm_cycle_{}", "How far long and short notes repeat every {} attacks.", _LAGS, "correlation"),
@@ -105,7 +93,7 @@ _LAGS = [(1, "one"), (2, "two"), (3, "three"), (4, "four"), (6, "six"), (8, "eig
     ("harmonic_cycles", "times", "How many times that span fits into the piece."),
     ("varied_cycle", "correlation", "How much more the harmony repeats over that span than the rhythm does."),
     category="self-similarity",
-)
+)  # fmt: skip
 def self_similarity(a: Analysis) -> Any:
     slices, tune = a.slices, a.melody
     lags = [lag for lag, _ in _LAGS]

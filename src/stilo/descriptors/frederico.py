@@ -31,11 +31,8 @@ def moebius_distances(degrees: Array, measures: float) -> list[float]:
 
 
 @feature(
-    (
-        "acc-moeb-dist",
-        "steps",
-        "How far the chords travel on the Möbius strip: 1 for a change that keeps a tone, else 2.",
-    ),
+    ("acc-moeb-dist", "steps",
+     "How far the chords travel on the Möbius strip: 1 for a change that keeps a tone, else 2."),
     ("moeb-dist-me", "steps per bar", "How far the chords travel on the Möbius strip in a bar; an upbeat is no bar."),
     ("moeb-dist-chng", "steps per change", "How far a change of chord travels on the Möbius strip, from 1 to 2."),
     ("acc-moeb-ton-dist", "steps", "The distances of all the chords from the tonic, along the edge of the strip."),
@@ -43,7 +40,7 @@ def moebius_distances(degrees: Array, measures: float) -> list[float]:
     ("ton-moeb-dist-chng", "steps per change", "The chords' distances from the tonic, per change of chord."),
     category="moebius",
     as_written=True,
-)
+)  # fmt: skip
 def moebius(a: Analysis) -> Any:
     return moebius_distances(a.degrees, count_measures(a.score, a.bars))
 
@@ -148,17 +145,13 @@ _ALSO = {"fltda": "flt_a", "fltdb": "flt_b"}
 
 
 @feature(
-    *each(
-        "I{}",
-        "The file names this instrument or voice: {}.",
-        [(code, " or ".join(INSTRUMENTS[c].name for c in (code, _ALSO.get(code)) if c)) for code in _CODES],
-        unit="yes/no",
-    ),
+    *each("I{}", "The file names this instrument or voice: {}.",
+          [(code, " or ".join(INSTRUMENTS[c].name for c in (code, _ALSO.get(code)) if c)) for code in _CODES]),
     ("Ilh", "yes/no", "A keyboard instrument has a left-hand staff."),
     ("Irh", "yes/no", "A keyboard instrument has a right-hand staff."),
     category="instrumentation",
     as_written=True,
-)
+)  # fmt: skip
 def instrumentation(a: Analysis) -> Any:
     named = {code for part in a.score.parts for code in part.instruments}
     two_hands = sum(part.staves for part in a.score.parts if in_family(part.instruments, "keyboard")) > 1

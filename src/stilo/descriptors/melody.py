@@ -54,13 +54,10 @@ def moves_in_rhythm(a: Analysis) -> Any:
 
 
 @feature(
-    *each(
-        "step_{}",
-        "Share of the steps, in all voices, that go {} of the key of the moment.",
-        [(f"{way}_from_{degree}", f"{way} from the {words}") for way in ("down", "up") for degree, words in DEGREES],
-    ),
+    *each("step_{}", "Share of the steps, in all voices, that go {} of the key of the moment.",
+          [(f"{way}_from_{degree}", f"{way} from the {words}") for way in ("down", "up") for degree, words in DEGREES]),
     category="melody",
-)
+)  # fmt: skip
 def tendencies(a: Analysis) -> Any:
     move = a.voices.departure
     steps = np.flatnonzero((np.abs(move) <= 2) & (move != 0))

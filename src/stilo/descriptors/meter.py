@@ -173,19 +173,15 @@ def duple_bar(a: Analysis) -> Any:
 @feature(
     *each("outline_melody_{}", "From one strong beat to the next, how often the top line makes {}.", CONTOURS),
     *each("outline_bass_{}", "From one strong beat to the next, how often the bass makes {}.", CONTOURS),
-    *each(
-        "outline_root_{}", "Of the changes of chord between strong beats, the share in which the root {}.", ROOT_MOVES
-    ),
+    *each("outline_root_{}", "Of the changes of chord between strong beats, the share in which the root {}.",
+          ROOT_MOVES),
     ("outline_same_chord", "share", "Share of the strong beats that keep the chord of the one before."),
-    (
-        "outline_tonic_dominant",
-        "share",
-        "Share of the strong beats that carry the tonic or the dominant of the main key.",
-    ),
+    ("outline_tonic_dominant", "share",
+     "Share of the strong beats that carry the tonic or the dominant of the main key."),
     ("outline_dissonance", "share", "Share of the strong beats on which the top note is foreign to the chord."),
     category="outline",
     needs_meter=True,
-)
+)  # fmt: skip
 def outline(a: Analysis) -> Any:
     places, slices = _places(a), a.slices
     strong = np.flatnonzero(places.level <= np.where(places.beats >= 4, 2, 1))

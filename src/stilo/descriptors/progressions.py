@@ -29,11 +29,8 @@ def root_moves(roots: Array) -> Array:
 
 
 @feature(
-    *each(
-        "chord_{}",
-        "Share of the time in which the harmony is a chord of this kind: {}.",
-        [(quality.name.replace(" ", "_").replace("-", "_"), quality.name) for quality in QUALITIES],
-    ),
+    *each("chord_{}", "Share of the time in which the harmony is a chord of this kind: {}.",
+          [(quality.name.replace(" ", "_").replace("-", "_"), quality.name) for quality in QUALITIES]),
     *each("root_on_{}", "Share of the time in which the chord's root is the {} of the key of the moment.", DEGREES),
     *each(
         "chords_{}",
@@ -68,16 +65,13 @@ def chords(a: Analysis) -> Any:
 
 @feature(
     *each("root_{}", "Share of the chord changes in which the root {}.", ROOT_MOVES),
-    *each(
-        "progression_{}",
-        "Share of the chord changes that go {}.",
-        [(f"{one}_{other}", f"from {one} to {other}") for one in NUMERALS for other in NUMERALS if one != other],
-    ),
+    *each("progression_{}", "Share of the chord changes that go {}.",
+          [(f"{one}_{other}", f"from {one} to {other}") for one in NUMERALS for other in NUMERALS if one != other]),
     ("progression_variety", "bits", "How varied the chord changes are."),
     ("falling_fifths", "share", "Share of the chord changes within a chain of three falling fifths."),
     ("chord_swings", "share", "Share of the chords that return to the one before last."),
     category="harmony",
-)
+)  # fmt: skip
 def progressions(a: Analysis) -> Any:
     found = a.chords
     changes = run_starts(found.root)

@@ -10,6 +10,11 @@ from stilo.errors import UsageError, no_such
 Selection = str | Sequence[str]
 
 
+def terms_of(selection: Selection) -> list[str]:
+    terms = selection.split(",") if isinstance(selection, str) else selection
+    return [term.strip() for term in terms if term.strip()]
+
+
 def select(
     selection: Selection, *, windows: bool = False, among: Sequence[str] | None = None, default: str = "all"
 ) -> tuple[str, ...]:
@@ -35,7 +40,7 @@ def select(
             raise UsageError(no_such(what, term, [*sets, *dict.fromkeys(categories.get(n, n) for n in names), *names]))
         return found
 
-    terms = [t.strip() for t in (selection.split(",") if isinstance(selection, str) else selection) if t.strip()]
+    terms = terms_of(selection)
     chosen: dict[str, None] = {}
     for term in default.split(",") + terms if terms and terms[0].startswith("-") else terms:
         if term.startswith("-"):

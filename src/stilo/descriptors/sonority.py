@@ -62,14 +62,13 @@ def kinds(a: Analysis) -> Any:
 
 @feature(
     *each("above_bass_{}", "Share of the upper notes that stand {} above the bass, octaves aside.", INTERVAL_CLASSES),
-    *each(
-        "outer_voices_{}", "Share of the time in which the outer voices are {} apart, octaves aside.", INTERVAL_CLASSES
-    ),
+    *each("outer_voices_{}", "Share of the time in which the outer voices are {} apart, octaves aside.",
+          INTERVAL_CLASSES),
     *each("top_gap_{}", "Share of the time in which the two highest notes are {} apart.", INTERVALS[1:]),
     *each("bottom_gap_{}", "Share of the time in which the two lowest notes are {} apart.", INTERVALS[1:]),
     *each("struck_gap_{}", "Share of the neighbouring notes in a struck chord that are {} apart.", INTERVALS[1:]),
     category="sonority",
-)
+)  # fmt: skip
 def vertical_intervals(a: Analysis) -> Any:
     slices = a.slices
     index, pitch = slices.members

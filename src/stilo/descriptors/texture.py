@@ -24,11 +24,8 @@ _ATTACKS = [
     *each("struck_notes_{}", "Share of the attacks that strike this many notes: {}.", _COUNTS),
     ("thickness", "notes", "How many notes sound at once, on average."),
     ("thickness_spread", "notes", "The standard deviation of the number of notes that sound at once."),
-    (
-        "thickness_full",
-        "notes",
-        "How many notes sound when the texture is full: the number of voices, in counterpoint.",
-    ),
+    ("thickness_full", "notes",
+     "How many notes sound when the texture is full: the number of voices, in counterpoint."),
     ("thickness_steady", "share", "Share of the attacks after which as many notes sound as before."),
     ("thickness_contrast", "notes", "How much the thickness changes from one section to another."),
     ("full_texture", "share", "Share of the time in which the texture is full."),
@@ -39,7 +36,7 @@ _ATTACKS = [
     ("full_stops", "stops", "How often all voices halt together for long, as between sections."),
     ("general_rests", "share", "Share of the attacks that are followed by silence in all voices."),
     category="texture",
-)
+)  # fmt: skip
 def density(a: Analysis) -> Any:
     slices, score = a.slices, a.score
     size, weight = slices.size, slices.weight
@@ -106,11 +103,8 @@ def _in_runs(flags: Array, shortest: int) -> float:
     ("bass_in_octaves", "share", "Share of the bass notes that are doubled an octave above."),
     ("oom_pah", "share", "Share of the left hand's attacks in a bass-chord, bass-chord pattern."),
     ("oom_pah_pah", "share", "Share of the left hand's attacks in a bass-chord-chord pattern, as in a waltz."),
-    *each(
-        "bass_every_{}",
-        "Share of the deep bass notes that come {} attacks after the last.",
-        enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight or more"), 1),
-    ),
+    *each("bass_every_{}", "Share of the deep bass notes that come {} attacks after the last.",
+          enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight or more"), 1)),
     category="figuration",
 )  # fmt: skip
 def figuration(a: Analysis) -> Any:

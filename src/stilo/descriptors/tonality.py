@@ -9,7 +9,7 @@ from stilo.analysis.key import MINOR, SIGNATURE, TONIC, heard
 from stilo.analysis.modes import MODES
 from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import entropy, mean, shares
-from stilo.descriptors.vocabulary import DEGREES
+from stilo.descriptors.vocabulary import DEGREES, FIFTHS
 from stilo.sequences import run_starts, running_total
 
 _SCALES = np.array([np.roll(np.isin(np.arange(12), MODES["ionian"]), tonic) for tonic in range(12)], dtype=float).T
@@ -31,11 +31,8 @@ _SPANS = [("figure", 4), ("phrase", 16), ("section", 64)]
     ("pitch_classes", "pitch classes", "How many of the twelve notes the piece uses."),
     ("pitch_class_evenness", "bits", "How evenly the piece uses the twelve notes."),
     ("outside_scale", "share", "Share of the notes outside the diatonic scale that fits the whole piece best."),
-    *each(
-        "chromatic_in_{}",
-        "Share of the notes outside the diatonic scale that best fits their own {}.",
-        [(name, name) for name, _ in _SPANS],
-    ),
+    *each("chromatic_in_{}", "Share of the notes outside the diatonic scale that best fits their own {}.",
+          [(name, name) for name, _ in _SPANS]),
     *(
         entry
         for span, _ in _SPANS
@@ -44,7 +41,7 @@ _SPANS = [("figure", 4), ("phrase", 16), ("section", 64)]
         )
     ),
     category="tonality",
-)
+)  # fmt: skip
 def scale(a: Analysis) -> Any:
     slices, tonic = a.slices, TONIC[a.local_keys]
     classes = shares(a.score.midi % 12, 12)
@@ -68,13 +65,10 @@ def scale(a: Analysis) -> Any:
     *each("mode_{}", "Heard from its last bass note, the piece is in the {} mode.", [(m, m) for m in MODES], "yes/no"),
     ("mode_plagal", "yes/no", "The top line lies around the final, as in a plagal mode, rather than above it."),
     *each("from_final_{}", "Share of the notes that are the {}, counting from the final.", DEGREES),
-    (
-        "final_in_signature",
-        "fifths",
-        "How far to the sharp side the final lies within the piece's scale: 2 for Dorian.",
-    ),
+    ("final_in_signature", "fifths",
+     "How far to the sharp side the final lies within the piece's scale: 2 for Dorian."),
     category="tonality",
-)
+)  # fmt: skip
 def church_mode(a: Analysis) -> Any:
     relative = shares((a.score.midi - a.mode.final) % 12, 12)
     place = (6 - 7 * (relative @ _SCALES).round(9).argmax()) % 12 - 6
@@ -94,14 +88,7 @@ _RELATIONS = [
     ("modulation_rate", "per 100 attacks", "How often the key changes."),
     ("modulation_distance", "fifths", "How far the signature moves at a change of key, on average."),
     ("sharpward_drift", "fifths", "How far to the sharp side of the main key the piece stays, on average."),
-    *each(
-        "away_in_{}",
-        "Share of the {} of the piece that is away from the main key.",
-        [
-            (f"fifth_{n}", f"{words} fifth")
-            for n, words in enumerate(("first", "second", "middle", "fourth", "last"), 1)
-        ],
-    ),
+    *each("away_in_{}", "Share of the {} of the piece that is away from the main key.", FIFTHS),
     category="modulation",
 )
 def modulation(a: Analysis) -> Any:

@@ -14,9 +14,11 @@ from stilo.performance.touch import Touch, Values, log_seconds
 from stilo.piece import Array
 
 
-def _declare(category: str, name: str, unit: str, words: str, spread: bool, values: Callable[[Touch], Values]) -> None:
-    declare = feature(*summaries(name, unit, words)[: 1 + spread], category=category, windows=True)
-    declare(lambda w: w.mean_and_sd(*values(w))[: 1 + spread])
+def _declare(
+    category: str, name: str, unit: str, words: str, sd: bool, values: Callable[..., Values], *of: int
+) -> None:
+    declare = feature(*summaries(name, unit, words)[: 1 + sd], category=category, windows=True)
+    declare(lambda w: w.mean_and_sd(*values(w, *of))[: 1 + sd])
 
 
 def _mapped(values: Values, function: Callable[[Array], Array]) -> Values:
@@ -28,8 +30,8 @@ def _held(t: Touch, notes: Array) -> Values:
 
 
 def _for_line(line: str, words: str) -> None:
-    def contour(index: int) -> Callable[[Touch], Values]:
-        return lambda t: _mapped(t.change(line, t.key), lambda moves: contour_class(moves) == index)
+    def contour(t: Touch, index: int) -> Values:
+        return _mapped(t.change(line, t.key), lambda moves: contour_class(moves) == index)
 
     def turns(t: Touch) -> Values:
         notes, moves = t.change(line, t.key)
@@ -52,24 +54,8 @@ def _for_line(line: str, words: str) -> None:
              f"the size of the moves of {words}", True, lambda t: _mapped(t.change(line, t.key), np.abs))
     _declare("intervals", f"{line}_turns", "share", f"whether {words} changes direction", False, turns)
     for index, (name, how) in enumerate(CONTOURS):
-        _declare("intervals", f"{line}_{name}", "share", f"whether {words} moves by {how}", False, contour(index))
+        _declare("intervals", f"{line}_{name}", "share", f"whether {words} moves by {how}", False, contour, index)
     # fmt: on
-
-
-def _move(size: int) -> Callable[[Touch], Values]:
-    return lambda t: _mapped(t.change("attack", t.key), lambda moves: np.minimum(np.abs(moves), 13) == size)
-
-
-def _span(size: int) -> Callable[[Touch], Values]:
-    return lambda t: t.in_chords((t.key[t.performance.highest] - t.key[t.performance.lowest]) % 12 == size)
-
-
-def _colour(size: int) -> Callable[[Touch], Values]:
-    return lambda t: (t.performance.first, t.harmony[:, size])
-
-
-def _return(lag: int) -> Callable[[Touch], Values]:
-    return lambda t: t.returns(lag)
 
 
 def _chord_spread(t: Touch, times: Array) -> Values:
@@ -120,18 +106,18 @@ _declare("texture", "chord_size", "notes", "the number of notes in an attack", T
          lambda t: (t.performance.first, t.size))
 _declare("texture", "single_notes", "share",
          "whether an attack is a single note", False, lambda t: (t.performance.first, t.size == 1))
-_declare("texture", "chord_span", "semitones", "the distance across a chord", True,
-         lambda t: t.in_chords(t.key[t.performance.highest] - t.key[t.performance.lowest]))
+_declare("texture", "chord_span", "semitones", "the distance across a chord", True, lambda t: t.in_chords(t.span))
 _declare("texture", "in_melody", "share",
          "whether a note belongs to the melody", False, lambda t: (t.every, np.isin(t.every, t.performance.melody)))
 for lag in (2, 3, 4, 6, 8, 12):
     _declare("texture", f"returns_after_{lag}", "share",
-             f"whether the top key is that of {lag} attacks before", False, _return(lag))
+             f"whether the top key is that of {lag} attacks before", False, Touch.returns, lag)
 for size, (name, words) in enumerate(INTERVALS[1:], 1):
-    _declare("intervals", f"move_{name}", "share", f"whether the highest note moves by {words}", False, _move(size))
+    _declare("intervals", f"move_{name}", "share", f"whether the highest note moves by {words}", False,
+             lambda t, size: _mapped(t.change("attack", t.key), lambda m: np.minimum(np.abs(m), 13) == size), size)
 for size, (name, words) in enumerate(INTERVAL_CLASSES):
     _declare("intervals", f"chord_{name}", "share", f"whether a chord spans {words}, octaves aside", False,
-             _span(size))
+             lambda t, size: t.in_chords(t.span % 12 == size), size)
 for size, (name, words) in enumerate(INTERVAL_CLASSES[:7]):
-    _declare("intervals", f"nearby_{name}", "share",
-             f"how many pairs of nearby notes are {words} apart", False, _colour(size))
+    _declare("intervals", f"nearby_{name}", "share", f"how many pairs of nearby notes are {words} apart", False,
+             lambda t, size: (t.performance.first, t.harmony[:, size]), size)

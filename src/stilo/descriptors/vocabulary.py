@@ -34,6 +34,7 @@ CHANGES = [
     ("much_shorter", "much shorter"), ("shorter", "shorter"), ("even", "as long"), ("longer", "longer"),
     ("much_longer", "much longer"),
 ]  # fmt: skip
+FIFTHS = [(f"fifth_{n}", f"{w} fifth") for n, w in enumerate(("first", "second", "middle", "fourth", "last"), 1)]
 
 
 def move_class(intervals: Array) -> Array:

@@ -11,6 +11,7 @@ from stilo.corpus.dataset import Dataset, WindowDataset
 from stilo.descriptors import SETS
 from stilo.errors import UsageError
 from stilo.experiments.evaluation import labels_of
+from stilo.experiments.results import printed
 from stilo.learning.learners import make_learner
 from stilo.learning.splits import Split
 from stilo.learning.training import training_set_of
@@ -22,28 +23,6 @@ RULES = ("naive-bayes", "least-distance")
 PROTOCOLS = ("random", "blocks", "rendition")
 WINDOWS, SPLITS, TESTED = 100, 5, 0.2
 _MOST_STYLES = 10
-
-PRINTED = {
-    "means": {"2": 0.8937, "3": 0.7993, "4": 0.7155, "5": 0.6532, "6": 0.5726, "7": 0.5194},
-    "best": {
-        "2": [[1, 6], 0.9857],
-        "3": [[2, 4, 5], 0.9843],
-        "4": [[1, 2, 4, 6], 0.9647],
-        "5": [[1, 2, 3, 4, 6], 0.9514],
-        "6": [[1, 2, 3, 4, 5, 6], 0.8625],
-    },
-    "windows": [107, 113, 138, 161, 215, 228, 251],
-    # Rows are true styles here; the paper prints them as columns.
-    "confusion": [
-        [15, 0, 0, 0, 0, 0, 10],
-        [0, 18, 0, 0, 0, 0, 2],
-        [0, 0, 0, 0, 0, 0, 19],
-        [0, 0, 0, 15, 0, 0, 11],
-        [0, 0, 0, 0, 2, 0, 14],
-        [0, 0, 0, 0, 0, 11, 7],
-        [0, 0, 0, 0, 2, 0, 23],
-    ],
-}
 
 
 def _renditions(dataset: Dataset, labels: Array) -> Array:
@@ -176,5 +155,5 @@ def reproduce(by_clock: WindowDataset, by_phrase: Dataset, target: str, seed: in
         ),
         "failures": dataset.left_out.failure_rows(),
         "remarks": dataset.left_out.remarks(),
-        "printed": PRINTED,
+        "printed": printed("buzzanca"),
     }

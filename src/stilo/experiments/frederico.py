@@ -1,9 +1,7 @@
 """The experiments of Frederico (2006), chapters 3 and 4, under the study's protocol and grouped by work."""
 
-import json
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from importlib import resources
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +13,7 @@ from stilo.experiments import comparison, featurometre, ranking
 from stilo.experiments.checkpoints import Checkpoints
 from stilo.experiments.evaluation import cross_validate, labels_of
 from stilo.experiments.protocol import UNGROUPED, Protocol
-from stilo.experiments.results import Evaluation
+from stilo.experiments.results import Evaluation, printed
 from stilo.learning import splits
 from stilo.learning.learners import PERIODS, make_learner
 from stilo.learning.splits import Split
@@ -53,11 +51,6 @@ class Effort:
 FULL, SHORT = Effort(10, 10, 5, 10), Effort(2, 3, 1, 1)
 
 
-def printed() -> dict[str, Any]:
-    """The figures as the thesis prints them, with accuracies as fractions."""
-    return json.loads(resources.files(__package__).joinpath("frederico_printed.json").read_bytes())
-
-
 class Fold(NamedTuple):
     protocol: str
     repeat: int
@@ -66,7 +59,7 @@ class Fold(NamedTuple):
 
 def draw(labels: Array, seed: int, scale: float = 1) -> Array:
     """The study's count of each genre, or all there are if that is fewer, or if it had no such genre."""
-    counts = {genre: max(round(scale * count), 1) for genre, count in printed()["counts"].items()}
+    counts = {genre: max(round(scale * count), 1) for genre, count in printed("frederico")["counts"].items()}
     random = np.random.default_rng(seed)
     drawn = [
         random.permutation(np.flatnonzero(labels == label))[: counts.get(label)] for label in np.unique(labels).tolist()
@@ -155,7 +148,9 @@ def _summary(
 
 def _in_proportion(dataset: Dataset, labels: Array, seed: int, repeat: int) -> dict[str, Any]:
     """Accuracy on a smaller draw that has the study's own proportions, so that only the mix of genres differs."""
-    common = {genre: count for genre, count in printed()["counts"].items() if count > 300 and genre in labels}
+    common = {
+        genre: count for genre, count in printed("frederico")["counts"].items() if count > 300 and genre in labels
+    }
     rows = draw(labels, seed + repeat, min([1, *((labels == genre).sum() / count for genre, count in common.items())]))
     drawn = replace(dataset.take(rows), columns={"path": dataset.column("path")[rows], "genre": labels[rows]})
     protocol, figures = Protocol(FOLDS, 1, UNGROUPED, seed + repeat), {}
@@ -167,7 +162,7 @@ def _in_proportion(dataset: Dataset, labels: Array, seed: int, repeat: int) -> d
 
 def _reweighted(result: Evaluation, genres: Array) -> float:
     """The accuracy that the same answers would give if each genre were as common as it was in the study."""
-    counts = printed()["counts"]
+    counts = printed("frederico")["counts"]
     weights = [counts.get(genre, (genres == genre).sum()) for genre in np.unique(genres).tolist()]
     return float(np.average([result.right[genres == genre].mean() for genre in np.unique(genres)], weights=weights))
 
@@ -239,5 +234,5 @@ def reproduce(
         **_description(dataset, labels, groups["grouped"], seed),
         **protocols,
         "in_proportion": {name: np.mean([figures[name] for figures in mixed], axis=0) for name in IN_PROPORTION},
-        "printed": printed(),
+        "printed": printed("frederico"),
     }

@@ -1,8 +1,10 @@
 """The outcome of testing a learner or a model, and the figures drawn from it."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import resources
 from typing import Any
 
 import numpy as np
@@ -144,3 +146,8 @@ class Evaluation(Displayable):
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.target}: {self.accuracy:.1%}, baseline {self.baseline:.1%}; {self.protocol}>"
+
+
+def printed(study: str) -> dict[str, Any]:
+    """A study's figures as it prints them, with accuracies as fractions, and true labels in the rows of a matrix."""
+    return json.loads(resources.files(__package__).joinpath(f"{study}_printed.json").read_bytes())

@@ -1,6 +1,7 @@
 """What every learner has in common: the interface of a scikit-learn classifier."""
 
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import Any, ClassVar, dataclass_transform
 
 import numpy as np
 
@@ -15,12 +16,18 @@ with needs_extra("lab"):
     from sklearn.utils.validation import check_is_fitted, validate_data
 
 
+@dataclass_transform(eq_default=False)
 class Learner(ClassifierMixin, BaseEstimator):
     """A classifier that accepts missing values, and whose trained form is plain data. Subclasses write `_learn`."""
 
     several_targets = False
     grid: ClassVar[dict[str, list[Any]]] = {}
     ranges: ClassVar[dict[str, list[Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        """A learner's settings are its annotated members."""
+        super().__init_subclass__()
+        dataclass(cls, repr=False, eq=False)
 
     def _learn(self, examples: TrainingSet) -> Predictor:
         raise NotImplementedError

@@ -10,10 +10,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from stilo.errors import UsageError, no_such
-from stilo.learning.classic import bayes_network, svm
-from stilo.learning.classic.c45 import train_c45
-from stilo.learning.classic.forest import train_forest
-from stilo.learning.classic.gaussian import train_gaussians
+from stilo.learning.classic import bayes, svm
+from stilo.learning.classic.bayes import train_gaussians
+from stilo.learning.classic.trees import train_c45, train_forest
 from stilo.learning.ensemble import train_ensemble
 from stilo.learning.foreign import ForeignLearner
 from stilo.learning.learner import Learner
@@ -42,10 +41,8 @@ class EnsembleLearner(Learner):
 
     several_targets = True
     train_network = staticmethod(train_network)
-
-    def __init__(self, networks: int = 3, random_state: int = 0) -> None:
-        self.networks = networks
-        self.random_state = random_state
+    networks: int = 3
+    random_state: int = 0
 
     def _learn(self, examples: TrainingSet) -> Predictor:
         return train_ensemble(examples, self.networks, self.random_state or 0, self.train_network)
@@ -59,11 +56,9 @@ class PolynomialSVM(Learner):
 
     grid: ClassVar[Choices] = {"scaling": list(SCALINGS), "degree": [1, 2, 5, 8]}
     ranges: ClassVar[Choices] = {"scaling": list(SCALINGS), "degree": [1, 2, 3, 4, 5], "cost": _COSTS}
-
-    def __init__(self, degree: int = 2, scaling: str = "range", cost: float = 1.0) -> None:
-        self.degree = degree
-        self.scaling = scaling
-        self.cost = cost
+    degree: int = 2
+    scaling: str = "range"
+    cost: float = 1.0
 
     def _learn(self, examples: TrainingSet) -> Predictor:
         return svm.train_pairwise(examples, Kernel.fit(examples.table, self.scaling, degree=self.degree), self.cost)
@@ -78,11 +73,9 @@ class GaussianSVM(Learner):
         "sigma": [0.25 * 2**n for n in range(9)],
         "cost": _COSTS,
     }
-
-    def __init__(self, sigma: float = 0.75, scaling: str = "range", cost: float = 1.0) -> None:
-        self.sigma = sigma
-        self.scaling = scaling
-        self.cost = cost
+    sigma: float = 0.75
+    scaling: str = "range"
+    cost: float = 1.0
 
     def _learn(self, examples: TrainingSet) -> Predictor:
         return svm.train_pairwise(examples, Kernel.fit(examples.table, self.scaling, sigma=self.sigma), self.cost)
@@ -92,12 +85,10 @@ class MulticlassSVM(Learner):
     """Crammer and Singer's single machine for all classes, with the polynomial kernel."""
 
     ranges: ClassVar[Choices] = {"degree": [1, 2, 3], "cost": [0.01, 0.1, 1.0]}
-
-    def __init__(self, degree: int = 2, scaling: str = "range", cost: float = 1.0, random_state: int = 0) -> None:
-        self.degree = degree
-        self.scaling = scaling
-        self.cost = cost
-        self.random_state = random_state
+    degree: int = 2
+    scaling: str = "range"
+    cost: float = 1.0
+    random_state: int = 0
 
     def _learn(self, examples: TrainingSet) -> Predictor:
         kernel = Kernel.fit(examples.table, self.scaling, degree=self.degree)
@@ -112,18 +103,14 @@ class MulticlassSVM(Learner):
 class BayesianNetwork(Learner):
     """A Bayesian network in which a feature has up to `parents` parents, the class included."""
 
-    grid: ClassVar[Choices] = {"search": list(bayes_network.SEARCHES), "parents": [1, 2]}
-    ranges: ClassVar[Choices] = {"search": list(bayes_network.SEARCHES), "parents": [1, 2, 3]}
-
-    def __init__(self, parents: int = 1, search: str = "hill-climbing", random_state: int = 0) -> None:
-        self.parents = parents
-        self.search = search
-        self.random_state = random_state
+    grid: ClassVar[Choices] = {"search": list(bayes.SEARCHES), "parents": [1, 2]}
+    ranges: ClassVar[Choices] = {"search": list(bayes.SEARCHES), "parents": [1, 2, 3]}
+    parents: int = 1
+    search: str = "hill-climbing"
+    random_state: int = 0
 
     def _learn(self, examples: TrainingSet) -> Predictor:
-        return bayes_network.train_bayes_network(
-            examples, parents=self.parents, search=self.search, seed=self.random_state
-        )
+        return bayes.train_bayes_network(examples, parents=self.parents, search=self.search, seed=self.random_state)
 
 
 class C45(Learner):
@@ -135,14 +122,10 @@ class C45(Learner):
         "min_leaf": [1, 2, 3, 5, 10],
         "reduced_error": [False, True],
     }
-
-    def __init__(
-        self, confidence: float = 0.25, min_leaf: int = 2, reduced_error: bool = False, random_state: int = 0
-    ) -> None:
-        self.confidence = confidence
-        self.min_leaf = min_leaf
-        self.reduced_error = reduced_error
-        self.random_state = random_state
+    confidence: float = 0.25
+    min_leaf: int = 2
+    reduced_error: bool = False
+    random_state: int = 0
 
     def _learn(self, examples: TrainingSet) -> Predictor:
         if self.confidence > 0.5:
@@ -161,11 +144,9 @@ class RandomForest(Learner):
 
     grid: ClassVar[Choices] = {"features": [7, 16], "trees": [22, 35]}
     ranges: ClassVar[Choices] = {"features": [2, 4, 7, 16, 32], "trees": [35, 100, 200]}
-
-    def __init__(self, trees: int = 35, features: int = 16, random_state: int = 0) -> None:
-        self.trees = trees
-        self.features = features
-        self.random_state = random_state
+    trees: int = 35
+    features: int = 16
+    random_state: int = 0
 
     def _learn(self, examples: TrainingSet) -> Predictor:
         return train_forest(examples, self.trees, self.features, self.random_state)
@@ -188,10 +169,9 @@ class LeastDistance(Learner):
 class TwoStageLearner(Learner):
     """The `base` learner for the group, and again within each. `groups` are by default the study's periods."""
 
-    def __init__(self, base: str = "forest", groups: Mapping[str, str] | None = None, random_state: int = 0) -> None:
-        self.base = base
-        self.groups = groups
-        self.random_state = random_state
+    base: str = "forest"
+    groups: Mapping[str, str] | None = None
+    random_state: int = 0
 
     def _learn(self, examples: TrainingSet) -> Predictor:
         if self.base == "two-stage":

@@ -11,7 +11,9 @@ from stilo.piece import Array
 
 _BATCH = 192
 _INPUT_DROPOUT, _CATEGORY_DROPOUT = 0.25, 0.1
-_RATE, _PENALTY, _STEPS_AT_A_TIME = 1e-3, 0.1, 20
+_HIDDEN, _PENALTY, _STEPS_AT_A_TIME = 256, 1.0, 20
+_TEMPER = 0.5
+"""Without dropout within it, a network is too sure of itself beside the kernel machine."""
 
 
 def batches(inputs: Array, weights: Array, categories: Array, seed: int) -> Iterator[tuple[Array, Array]]:
@@ -34,17 +36,15 @@ def steps_for(pieces: int) -> int:
     return int(np.clip(pieces / 5, 200, 700))
 
 
-def train_network(
-    inputs: Array, examples: TrainingSet, categories: Array, hidden: tuple[int, ...], seed: int
-) -> list[Network]:
+def train_network(inputs: Array, examples: TrainingSet, categories: Array, seed: int) -> list[Network]:
     """One for each target, with 0 for the labels of the others, since scikit-learn's has one set of outputs."""
     from sklearn.neural_network import MLPClassifier
 
-    networks, columns = [], np.eye(examples.blocks[-1].stop) * len(examples.blocks)
+    networks, columns = [], np.eye(examples.blocks[-1].stop) * len(examples.blocks) * _TEMPER
     for codes, block in zip(examples.codes.T, examples.blocks, strict=True):
         known, outputs = codes >= 0, columns[block]
         size, classes = min(_BATCH, 2 * known.sum()), np.arange(max(len(outputs), 2))
-        solver = MLPClassifier(hidden, alpha=_PENALTY, batch_size=size, learning_rate_init=_RATE, random_state=seed)
+        solver = MLPClassifier((_HIDDEN,), alpha=_PENALTY, batch_size=size, random_state=seed)
         drawn = batches(inputs[known], examples.weights[known], categories, seed)
         while steps := list(islice(drawn, _STEPS_AT_A_TIME)):
             table, rows = map(np.concatenate, zip(*steps, strict=True))

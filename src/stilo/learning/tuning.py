@@ -35,14 +35,11 @@ class Tuned(Learner):
     changes one at a time, over wider ranges, for as long as that gains.
     """
 
-    def __init__(
-        self, learner: Learner, search: str = "grid", folds: int = 5, repeats: int = 1, random_state: int = 0
-    ) -> None:
-        self.learner = learner
-        self.search = search
-        self.folds = folds
-        self.repeats = repeats
-        self.random_state = random_state
+    learner: Learner
+    search: str = "grid"
+    folds: int = 5
+    repeats: int = 1
+    random_state: int = 0
 
     def _learn(self, examples: TrainingSet) -> Predictor:
         return self.best(self.trials(examples)).learn(examples)

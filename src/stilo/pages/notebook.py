@@ -3,7 +3,7 @@
 from typing import Any
 
 from stilo.experiments.results import Evaluation
-from stilo.listings.summary import summary
+from stilo.listings import summary
 from stilo.model.answers import Classification
 from stilo.model.explanation import Explanation
 from stilo.pages import geometry

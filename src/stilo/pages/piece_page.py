@@ -8,9 +8,7 @@ import numpy as np
 from stilo.analysis import Analysis
 from stilo.batch.jobs import window_job
 from stilo.descriptors import SETS
-from stilo.listings.chords import chord_rows
-from stilo.listings.notes import PLAYED_COLUMNS, played_rows
-from stilo.listings.summary import summary
+from stilo.listings import PLAYED_COLUMNS, chord_rows, played_rows, summary
 from stilo.model import Model
 from stilo.model.answers import Classification
 from stilo.model.explanation import explain

@@ -85,11 +85,14 @@ class Performance:
 
     @cached_property
     def melody(self) -> Array:
-        """The notes of the top line: each chord's highest, unless a higher one is still being held above it."""
+        """The notes of the top line: each chord's highest, unless a higher one is still being held above it.
+
+        A score's lengths are exact, so `analysis.lines` lets any held note hide the melody. Fingers stay down longer
+        than is written, so here only the melody's own last note can, and only by more than a legato overlap.
+        """
         line, held_key, held_until = [], -1, 0.0
         columns = (column[self.highest].tolist() for column in (self.piece.midi, self.onset, self.end))
         for note, key, onset, end in zip(self.highest.tolist(), *columns, strict=True):
-            # A legato touch overlaps the next note a little, and that hides nothing.
             if key >= held_key or held_until - onset <= min(0.6 * (end - onset), 0.25):
                 line.append(note)
                 held_key, held_until = key, end

@@ -33,6 +33,10 @@ class Touch:
     def size(self) -> Array:
         return np.bincount(self.performance.chord)
 
+    @property
+    def span(self) -> Array:
+        return self.key[self.performance.highest] - self.key[self.performance.lowest]
+
     @cached_property
     def accompaniment(self) -> Array:
         return np.setdiff1d(self.every, self.performance.melody)

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -48,7 +49,8 @@ def write_rows(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes], t
         with buffer_rows(cells, len(columns)) as buffered:
             stream.writelines(line.encode() for line in arff.lines(columns, buffered))
     else:
-        for piece in {"csv": _csv, "tsv": _tsv, "json": _json, "xml": _xml}[table_format](columns, cells):
+        writers: Any = {"csv": _csv, "tsv": partial(_csv, separator="\t"), "json": _json, "xml": _xml}
+        for piece in writers[table_format](columns, cells):
             stream.write(piece.encode())
             stream.flush()
 
@@ -62,10 +64,6 @@ def _csv(columns: Sequence[str], rows: Iterable[list[Any]], separator: str = ","
 
     for cells in chain([columns], rows):
         yield separator.join([repr(c).removesuffix(".0") if type(c) is float else text(c) for c in cells]) + "\n"
-
-
-def _tsv(columns: Sequence[str], rows: Iterable[list[Any]]) -> Iterable[str]:
-    return _csv(columns, rows, "\t")
 
 
 def _json(columns: Sequence[str], rows: Iterable[list[Any]]) -> Iterable[str]:

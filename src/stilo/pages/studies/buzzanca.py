@@ -35,7 +35,7 @@ def _means(results: Row) -> Section:
         "mean accuracy of naive Bayes",
     )
     text = "The paper prints one set of figures for both rules. It counts 20 subsets of five styles; there are 21."
-    return Section("Table II: mean accuracy by number of styles", text, tables, [plots.address(chart)])
+    return Section("Table II: mean accuracy by number of styles", text, tables, [chart])
 
 
 def _subsets(results: Row) -> Iterator[Section]:
@@ -48,7 +48,7 @@ def _subsets(results: Row) -> Iterator[Section]:
             ours = {tuple(row["styles"]): row["accuracy"] for row in sides[0][size]}.get(tuple(best[0]))
             text += f" Its best subset was {best[0]}, at {percent(best[1])}; there we have {percent(ours)}."
         chart = plots.bars(names, series, "accuracy", colours=(plots.BLUE, plots.ORANGE, plots.GREEN))
-        yield Section(f"Figure {figure}: every subset of {size} styles", text, figures=[plots.address(chart)])
+        yield Section(f"Figure {figure}: every subset of {size} styles", text, figures=[chart])
 
 
 def page(results: Row) -> str:
@@ -90,7 +90,7 @@ def page(results: Row) -> str:
         Section(
             "Figure 8: confusion of all styles",
             "Naive Bayes; our counts are per split. The paper's matrix is turned so that rows are true styles.",
-            figures=[plots.address(plots.confusions([str(number + 1) for number in range(count)], matrices))],
+            figures=[plots.confusions([str(number + 1) for number in range(count)], matrices)],
         ),
         Section(
             "Beyond the study: richer features, and phrases",

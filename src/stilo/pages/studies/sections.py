@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from stilo.pages import plots
 from stilo.pages.templating import fill, static
 from stilo.rows import Row
 
@@ -22,8 +23,7 @@ class Section:
     title: str
     text: str = ""
     tables: Sequence[Table] = ()
-    figures: Sequence[str] = ()
-    """Each a data address."""
+    figures: Sequence[Any] = ()
 
     listings: dict[str, str] = field(default_factory=dict)
     drawings: dict[str, Any] = field(default_factory=dict)
@@ -38,4 +38,11 @@ def render(title: str, introduction: Sequence[str], results: Row, sections: Sequ
     if results["failures"]:
         remarks.append(f"{len(results['failures'])} files could not be read; results.json lists them.")
     text = [*introduction, *remarks]
-    return fill("study.html", title=title, introduction=text, sections=sections, style=static("style.css"))
+    return fill(
+        "study.html",
+        title=title,
+        introduction=text,
+        sections=sections,
+        style=static("style.css"),
+        address=plots.address,
+    )

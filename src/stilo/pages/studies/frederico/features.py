@@ -35,9 +35,7 @@ def ranking(results: Row) -> Iterator[Section]:
         [row["feature"] for row in ratios], {"ours": [row["gain_ratio"] for row in ratios]}, "gain ratio", percent=False
     )
     yield Section(
-        "Figure 28: gain ratios",
-        "Ours alone: only the caption of the thesis's figure survives.",
-        figures=[plots.address(chart)],
+        "Figure 28: gain ratios", "Ours alone: only the caption of the thesis's figure survives.", figures=[chart]
     )
 
     orders = _orders(results)
@@ -67,7 +65,7 @@ def ranking(results: Row) -> Iterator[Section]:
         "Table 4: features correlated at 0.95 or more",
         "The map is ours.",
         tables,
-        [plots.address(plots.correlation_map(FEATURES, results["correlations"]))],
+        [plots.correlation_map(FEATURES, results["correlations"])],
     )
 
 
@@ -117,7 +115,7 @@ def _usefulness(results: Row, title: str, text: str, subsets: list[str]) -> Sect
                 for side in ours
             ]
             series: dict[str, Any] = dict(zip(SIDES, [list(map(printed.get, subsets)), *bounds], strict=True))
-            figures.append(plots.address(plots.bars(names, series, f"accuracy lost: {LEARNERS[name]}")))
+            figures.append(plots.bars(names, series, f"accuracy lost: {LEARNERS[name]}"))
     return Section(title, text, tables, figures)
 
 

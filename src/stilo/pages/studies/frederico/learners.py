@@ -22,7 +22,7 @@ def accuracies(results: Row, level: str, title: str, text: str) -> Section:
     ]
     rows.append(["Majority baseline", "", *(percent(results[p][level]["forest"]["baseline"]) for p in PROTOCOLS)])
     chart = plots.bars(list(LEARNERS.values()), dict(zip(SIDES, [printed, *ours], strict=True)), f"accuracy on {level}")
-    return Section(title, text, [Table(["Learner", *SIDES], rows)], [plots.address(chart)])
+    return Section(title, text, [Table(["Learner", *SIDES], rows)], [chart])
 
 
 def mix(results: Row) -> Section:
@@ -87,13 +87,13 @@ def learned(results: Row) -> Iterator[Section]:
     table = Table(["Tree", "Leaves, printed", "Leaves, ours", "Nodes, printed", "Nodes, ours"], trees)
     listings = {LEARNERS[name]: "\n".join(tree["lines"]) for name, tree in results["trees"].items()}
     small = Trees(**{name: np.array(values) for name, values in results["trees"]["c45-small"]["arrays"].items()})
-    picture = plots.address(diagrams.tree(small, FEATURES, list(results["counts"])))
+    picture = diagrams.tree(small, FEATURES, list(results["counts"]))
     yield Section("Section 4.2.2: the trees", "The picture is our smaller tree.", [table], [picture], listings)
 
     text = (
         "In the study, the genre was every feature's only parent. With a second parent allowed, these arcs are found."
     )
-    picture = plots.address(diagrams.network(**results["network"], names=FEATURES, target="genre"))
+    picture = diagrams.network(**results["network"], names=FEATURES, target="genre")
     yield Section("Section 4.2.2: the Bayesian network", text, figures=[picture])
 
     tables = []
@@ -137,35 +137,15 @@ def confusions(results: Row, level: str, first: int) -> Iterator[Section]:
             f"Table {number}: confusion by {level}, {LEARNERS[ours]}",
             "Our counts are per repeat.",
             [Table(["Pair", *SIDES], rows, "The highest error coefficients")],
-            [plots.address(plots.confusions(labels, matrices))],
+            [plots.confusions(labels, matrices)],
         )
 
 
 def earlier_work(results: Row) -> Iterator[Section]:
     best = [max(record["accuracy"] for record in results[protocol]["genre"].values()) for protocol in PROTOCOLS]
     drawn = sum(counts["drawn"] for counts in results["counts"].values())
-    works = [
-        ("Chai and Vercoe", "melody, duration, contour", "3 folk", 491, 4, "63%"),
-        ("Shan and Kuo", "melody, chords, duration", "4 popular and folk", "up to 220", "", "64% to 84.2%"),
-        ("Pérez-Sancho", "intervals, duration", "2 and 3 broad", 410, 2, "94.3%"),
-        (
-            "McKay",
-            "instruments, texture, rhythm, dynamics, pitch, melody, chords, duration",
-            "9 broad",
-            950,
-            109,
-            "86%",
-        ),
-        (
-            "Frederico",
-            "instruments, polyphony, rhythm, scale, duration, harmony, line of fifths",
-            "14 classical",
-            943,
-            64,
-            "84.10%",
-        ),
-        ("This run", "as Frederico", f"{len(results['counts'])}", drawn, 64, f"{best[0]:.2%}; {best[1]:.2%} grouped"),
-    ]
+    ours = "This run", "as Frederico", f"{len(results['counts'])}", drawn, 64, f"{best[0]:.2%}; {best[1]:.2%} grouped"
+    works = [*results["printed"]["earlier_work"], ours]
     header = ["Work", "Kinds of feature", "Genres", "Pieces", "Features", "Accuracy"]
     text = "As the thesis reports them. The tasks differ, so the accuracies cannot be compared."
     yield Section("Tables 16 and 17: earlier work", text, [Table(header, works, labels=3)])

@@ -1,4 +1,4 @@
-"""A Bayesian network on MDL bins. The class is a parent of every feature, and a search may add arcs between them."""
+"""Gaussians for each class, and a Bayesian network on MDL bins, in which the class is a parent of every feature."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,7 +9,7 @@ import numpy as np
 from stilo.errors import UsageError, no_such
 from stilo.learning.classic.information import mdl_cuts
 from stilo.learning.training_set import TrainingSet
-from stilo.model.bayes import BayesNetwork, binned
+from stilo.model.bayes import BayesNetwork, Gaussians, binned
 from stilo.model.scaling import column_means
 from stilo.piece import Array
 
@@ -124,3 +124,20 @@ def train_bayes_network(examples: TrainingSet, *, parents: int, search: str, see
     counts = [structure.counts(feature, family) + _PRIOR_COUNT for feature, family in enumerate(families)]
     tables = tuple(np.log(cells / cells.sum(axis=-2, keepdims=True)) for cells in counts)
     return BayesNetwork(means, cuts, families, np.log(np.bincount(labels) + _PRIOR_COUNT), tables)
+
+
+def train_gaussians(examples: TrainingSet, *, bayes: bool) -> Gaussians:
+    table = examples.table
+    overall = column_means(table)
+    classes = [table[examples.labels == label] - overall for label in range(len(examples.classes[0]))]
+    means = np.array([column_means(rows) for rows in classes])
+    spreads = np.sqrt([column_means((rows - mean) ** 2) for rows, mean in zip(classes, means, strict=True)])
+    # A feature that is constant within a class must not rule out every other value.
+    floor = 0.03 * np.sqrt(column_means((table - overall) ** 2))
+    varies = np.fmin.reduce(table) < np.fmax.reduce(table)
+    return Gaussians(
+        overall + means * varies,
+        np.where(varies, np.maximum(spreads, floor), 1),
+        np.log(np.bincount(examples.labels)),
+        bayes,
+    )

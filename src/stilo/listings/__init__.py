@@ -1,1 +1,0 @@
-"""One piece as plain rows and records, for a table or a page."""
