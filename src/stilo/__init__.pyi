@@ -11,7 +11,7 @@ from .api.reports import report
 from .api.studies import reproduce_buzzanca, reproduce_frederico
 from .batch import Batch
 from .descriptors.declaration import feature
-from .descriptors.plugins import load_plugin
+from .descriptors.plugins.loading import load_plugin
 from .errors import ReadError, StiloError, UsageError
 from .learning.extractor import FeatureExtractor
 from .model import Model

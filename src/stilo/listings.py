@@ -16,16 +16,8 @@ from stilo.rows import Row
 
 NOTE_COLUMNS = ("onset", "duration", "midi", "name", "part", "bar", "beat", "seconds", "velocity")
 PLAYED_COLUMNS = (
-    "track",
-    "note_on_ms",
-    "note_off_ms",
-    "key",
-    "duration_ms",
-    "duration_ticks",
-    "duty_factor",
-    "pitch",
-    "volume",
-)
+    "track", "note_on_ms", "note_off_ms", "key", "duration_ms", "duration_ticks", "duty_factor", "pitch", "volume",
+)  # fmt: skip
 
 
 def bar_numbers(piece: Piece, ticks: Array) -> list[int | None]:

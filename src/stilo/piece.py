@@ -151,6 +151,9 @@ class Piece(Displayable):
     def _columns(self, rows: Array) -> dict[str, Any]:
         return {name: column[rows] for name in _COLUMNS if (column := getattr(self, name)) is not None}
 
+    def __deepcopy__(self, _: Any) -> Piece:
+        return self
+
     def __len__(self) -> int:
         return len(self.onset)
 

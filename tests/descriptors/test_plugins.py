@@ -1,19 +1,22 @@
 """A user's own features: in a notebook, from a file, and from an installed package."""
 
 import csv
+import functools
 import json
 import os
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scores import humdrum, line
+from sklearn.model_selection import cross_validate
+from sklearn.pipeline import make_pipeline
 
 import stilo
 from stilo.descriptors.declaration import DECLARED
+from stilo.learning.learners import C45
 
 LEAPS = Path(__file__).parents[2] / "docs" / "leaps.py"
 SKIPS = """
@@ -85,27 +88,6 @@ def test_a_file_and_its_helper_reach_the_workers(skips, tunes):
     (skips.parent / "limits_of_mine.py").unlink()
     table = stilo.features([tunes / "smooth"] * 4, "skips", batch=WORKERS)
     assert table.skips.tolist() == [0] * 32
-
-
-@pytest.mark.parametrize("imported_late", [False, True])
-def test_the_cache_serves_a_feature_until_it_or_its_helper_changes(skips, tunes, imported_late):
-    counted = SKIPS.replace("    return", "    print('measured', file=__import__('sys').stderr)\n    return")
-    if imported_late:
-        counted = counted.replace("from limits_of_mine import step\n", "").replace(
-            "    return", "    from limits_of_mine import step\n    return"
-        )
-    skips.write_text(counted)
-
-    def measured():
-        command = "features", tunes / "smooth" / "smooth0.krn", "--plugin", skips, "--set", "mine", "--format", "json"
-        done = python("-B", "-m", "stilo", *command, folder=tunes)
-        return json.loads(done.stdout)[0]["skips"], "measured" in done.stderr
-
-    assert [measured(), measured()] == [(0, True), (0, False)]
-    (skips.parent / "limits_of_mine.py").write_text("def step(): return 0\n")
-    assert measured() == (1, True)
-    skips.write_text(counted.replace("> step", "< step"))
-    assert measured() == (0, True)
 
 
 def test_the_laboratory_takes_it_beside_the_default_set(run, skips, tunes):
@@ -198,8 +180,114 @@ def test_mistakes_in_a_plugin_are_pointed_out(run, tmp_path, tunes):
     assert "no such plug-in" in run("features", tunes, "--plugin", tmp_path / "absent.py")[2]
 
 
-def test_what_cannot_travel_is_named(tunes):
-    lock = threading.Lock()
-    stilo.feature(("odd", "", "Odd."))(lambda _: lock.locked())
-    with pytest.raises(stilo.UsageError, match="the feature odd uses what cannot be cached"):
-        stilo.features(tunes, "odd")
+def plugin(folder, head, value, files):
+    """A file whose feature `k` has this value, and says when it is measured."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    body = value.replace("; ", "\n    ")
+    code = f'import stilo\n{head}\n@stilo.feature("K.")\ndef k(a):\n    print("measured")\n    {body}\n'
+    (folder / "p.py").write_text(code)
+    return folder / "p.py"
+
+
+USUAL = """
+import dataclasses, functools
+with open(__file__) as file:
+    NAMES = {"unison", "third", "fifth", "octave"}
+@dataclasses.dataclass
+class Limit:
+    size: int = 1
+    @functools.cached_property
+    def value(self):
+        return self.size * len(NAMES) // 4
+"""
+
+
+def test_the_cache_serves_a_feature_in_any_process_until_it_or_its_helper_changes(tmp_path, tunes):
+    def measured(value, helper):
+        path = plugin(tmp_path, "import h", value, {"h.py": helper})
+        command = "features", tunes / "smooth" / "smooth0.krn", "--plugin", path, "--set", "k"
+        printed = python("-B", "-m", "stilo", *command, folder=tunes).stdout.split()
+        return printed[-1], "measured" in printed
+
+    assert [measured("return h.Limit().value", USUAL) for _ in range(2)] == [("1", True), ("1", False)]
+    assert measured("return h.Limit().value", USUAL.replace("= 1", "= 2")) == ("2", True)
+    assert measured("return 3 * h.Limit().value", USUAL) == ("3", True)
+
+
+@pytest.mark.parametrize(
+    ("head", "value", "files", "travels"),
+    [
+        ("import one.sub", "return one.sub.K", {"one/sub.py": "K = {}"}, True),
+        ("from two.sub import g", "return g()",
+         {"two/__init__.py": "__version__ = '1'", "two/sub.py": "g = lambda: {}"}, True),
+        ("import three", "return three.Limit().value",
+         {"three.py": USUAL.replace("{", "{{").replace("}", "}}").replace("= 1", "= {}")}, True),
+        ("import four", "import four; return four.K", {"four.py": "K = {}"}, False),
+        ("from five import g", "return g()",
+         {"five/__init__.py": "from . import c\ndef g():\n from .c import K\n return K", "five/c.py": "K = {}"}, False),
+        ("import threading, six_\nLOCK = threading.Lock()", "return six_.K + LOCK.locked()",
+         {"six_.py": "K = {}"}, False),
+    ],
+)  # fmt: skip
+def test_however_the_code_is_laid_out_no_value_is_stale(
+    tmp_path, tunes, monkeypatch, caplog, head, value, files, travels
+):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    for number in (1, 22):
+        stilo.load_plugin(plugin(tmp_path, head, value, {name: text.format(number) for name, text in files.items()}))
+        assert stilo.features([tunes, tunes], "k", batch=stilo.Batch(jobs=2)).k.tolist() == [number] * 32
+    assert ("Measuring on one core" not in caplog.text) == travels
+
+
+def test_two_plugins_may_each_have_a_helper_of_one_name(tmp_path):
+    for number in (1, 2):
+        (folder := tmp_path / str(number)).mkdir()
+        (folder / "helpers_.py").write_text(f"K = {number}")
+        (folder / "p.py").write_text(
+            f"import stilo, helpers_\nstilo.feature(('k{number}', '', 'K.'))(lambda a: helpers_.K)"
+        )
+        stilo.load_plugin(folder / "p.py")
+    assert stilo.features([line("4c")], "k1,k2").iloc[0, 1:3].tolist() == [1, 2]
+
+
+def test_a_file_within_a_package_may_import_from_it(tmp_path):
+    (tmp_path / "seven").mkdir()
+    stilo.load_plugin(plugin(tmp_path / "seven", "from . import K", "return K", {"__init__.py": "K = 7"}))
+    assert stilo.features([line("4c")], "k").k.tolist() == [7]
+
+
+def test_declaring_again_replaces_the_whole_group():
+    stilo.feature(("p", "", "P."), ("q", "", "Q."))(lambda _: (1, 2))
+    stilo.feature(("p", "", "P."), ("r", "", "R."))(functools.partial(lambda _, k: (k, 30), k=10))
+    assert stilo.features([line("4c")], "mine").iloc[0, 1:-1].to_dict() == {"p": 10, "r": 30}
+
+
+def test_what_a_helper_remembers_does_not_reach_the_cache(tunes):
+    settings = {"width": 1}
+    width = functools.cache(lambda: settings["width"])
+    stilo.feature(("w", "", "W."))(lambda _: width())
+    for settings["width"] in (1, 2):
+        assert stilo.features(tunes / "smooth", "w").w.tolist() == [settings["width"]] * 8
+
+
+def test_one_feature_cannot_spoil_another():
+    stilo.feature(("size", "", "Size."))(lambda a: np.abs(a.melody.intervals, out=a.melody.intervals).mean())
+    stilo.feature(("falls", "", "Falls."))(lambda a: (a.melody.intervals < 0).mean())
+    assert stilo.features([line("4e 4d 4c")], "melody_turns,size,falls").falls.tolist() == [1]
+
+
+def test_scikit_learns_own_workers_get_the_feature_too(tunes):
+    stilo.load_plugin(LEAPS)
+    paths, pipeline = sorted(tunes.glob("*/*.krn")), make_pipeline(stilo.FeatureExtractor("fifths,plugins"), C45())
+    fitted = cross_validate(pipeline, paths, [p.parent.name for p in paths], cv=2, n_jobs=2, return_estimator=True)
+    assert [each[-1].n_features_in_ for each in fitted["estimator"]] == [3, 3]
+
+
+def test_a_table_of_a_few_features_is_no_manifest(tunes):
+    stilo.load_plugin(LEAPS)
+    table = stilo.features(tunes, "mine,upbeat", target="style")
+    assert set(stilo.rank(table, "style").feature) == {"wide_leaps", "upbeat"}
+    del DECLARED["wide_leaps"]
+    assert stilo.rank(table.drop(columns="upbeat"), "style", feature_set="columns").feature.tolist() == ["wide_leaps"]

@@ -51,3 +51,13 @@ def test_a_table_is_chosen_from_alike_with_its_own_columns(tunes):
 def test_pieces_that_agree_in_a_few_features_are_not_taken_for_copies(tunes):
     few, many = (stilo.evaluate(tunes, "style", learner="c45", feature_set=name) for name in ("scoring", "all"))
     assert len(set(few.group)) == len(set(many.group)) > 12
+
+
+def test_exclusions_and_windows(tunes):
+    table = stilo.windows(tunes, target="style")
+    assert len(stilo.rank(table, "style", feature_set="-note_count")) == 10
+    assert len(stilo.rank(table, "style", feature_set="columns,-*_sd")) == 6
+    cut = stilo.Windowing("rich")
+    assert (
+        stilo.evaluate(tunes, "style", learner="naive-bayes", windows=cut, feature_set="key_*").details["features"] == 2
+    )

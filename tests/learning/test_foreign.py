@@ -7,6 +7,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
@@ -59,7 +60,12 @@ def test_beside_stilos_learners_and_after_its_extractor(table, tunes):
     assert piped.accuracy > 0.9 and piped.details["features"] == 2
 
 
-def test_what_cannot_be_done_is_refused(table):
+def test_what_cannot_be_done_is_refused(table, tunes):
+    pipelines = [make_pipeline(stilo.FeatureExtractor(name), LinearSVC()) for name in ("fifths", "melody")]
+    with pytest.raises(stilo.UsageError, match="the same features"):
+        stilo.compare(tunes, "style", pipelines)
+    with pytest.raises(stilo.UsageError, match="take its FeatureExtractor out"):
+        stilo.evaluate(tunes, "style", learner=GridSearchCV(pipelines[0], {"linearsvc__C": [1]}))
     with pytest.raises(stilo.UsageError, match="plain data"):
         stilo.train(table, "label", learner=LogisticRegression())
     with pytest.raises(stilo.UsageError, match="classifier or pipeline"):

@@ -21,7 +21,7 @@ import pytest
 from markdown_it import MarkdownIt
 from mirror import at_their_origins, serving
 
-from stilo.descriptors.plugins import ENTRY_POINTS
+from stilo.descriptors.plugins.loading import ENTRY_POINTS
 from tools.list_corpus import read
 
 pytestmark = pytest.mark.manual

@@ -12,6 +12,7 @@ from stilo.api.classification import classifications
 from stilo.batch import Batch
 from stilo.batch.jobs import Identity
 from stilo.corpus import copies
+from stilo.descriptors.extraction import Extractor
 from stilo.errors import ReadError, UsageError
 from stilo.files import is_path
 from stilo.model.answers import DOUBTFUL_BELOW
@@ -98,7 +99,7 @@ def similar(
         raise UsageError("an excerpt must start at 0 seconds or later, and before it ends")
     entry = single(source)
     with opened(Path(index)) as stored:
-        ((values, error),) = batch.compute([replace(entry, span=(start, end))], Identity(stored.names))
+        ((values, error),) = batch.compute([replace(entry, span=(start, end))], Identity(Extractor(stored.names)))
         if error:
             raise ReadError(error)
         updating.renew(stored, batch)
@@ -130,7 +131,7 @@ def duplicates(sources: Any, *, batch: Batch = Batch()) -> DataFrame:
         1               untitled.mid      1
     """
     entries = list({updating.name_of(e) if e.piece is None else id(e): e for e in collect(sources)}.values())
-    results = list(batch.compute(entries, Identity()))
+    results = list(batch.compute(entries, Identity(Extractor(()))))
     pieces = copies.same_piece(
         [values for values, _ in results], lambda row: (entries[row].digest() or id(entries[row]), entries[row].span)
     )

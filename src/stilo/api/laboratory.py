@@ -4,13 +4,14 @@ Whatever of the data could not be used is in the result's `left_out`; for a Data
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from stilo.batch import Batch
 from stilo.corpus.dataset import BLOCK, Dataset, WindowDataset
 from stilo.corpus.loading import load_dataset
 from stilo.descriptors import SETS, catalogue
-from stilo.descriptors.selection import Selection
+from stilo.descriptors.selection import Selection, terms_of
 from stilo.errors import UsageError
 from stilo.experiments import comparison, evaluation, ranking
 from stilo.experiments import featurometre as usefulness
@@ -54,12 +55,15 @@ def _dataset(
 ) -> Dataset:
     """By default Stilo's own learner takes the portable features and all others the study's 64, beside the user's."""
     own = any(isinstance(learner, EnsembleLearner) for learner in learners)
-    piped = (learner.feature_set for learner in learners if isinstance(learner, ForeignLearner))
+    asked = [feature_set, *(learner.feature_set for learner in learners if isinstance(learner, ForeignLearner))]
+    if len({tuple(terms_of(each)) for each in asked if each}) > 1:
+        raise UsageError("all learners get the same features: name them once, in feature_set or in the extractors")
+    feature_set, cut = next(filter(None, asked), None), Windowing("all") if windows is True else windows
     return load_dataset(
         data,
         targets,
-        feature_set=feature_set or next(filter(None, piped), None),
-        windowing=Windowing(feature_set or "all") if windows is True else windows or None,
+        feature_set=feature_set,
+        windowing=replace(cut, feature_set=feature_set or cut.feature_set) if cut else None,
         default_set="portable,plugins" if own else "frederico,plugins",
         labels=[group] if group and group not in (UNGROUPED, BLOCK) else [],
         augmentation=Variants(seed) if own else None,

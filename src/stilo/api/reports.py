@@ -58,7 +58,7 @@ def report(sources: Any, output: str | os.PathLike[str], *, model: Any = None, b
         None if model is None else loaded,
         max(min(_NOTES_IN_ALL // len(entries), ALL_NOTES), _FEWEST_NOTES),
     )
-    pieces = list(batch.each(work, entries, failed, effort=3, doing="Reading"))
+    pieces = list(batch.suited_to(loaded.job).each(work, entries, failed, effort=3, doing="Reading"))
     if Path(output).is_file() and all(piece.row["error"] for piece in pieces):
         raise nothing_read(output, pieces[0].row["error"])
     with replacing(output) as stream:

@@ -1,5 +1,6 @@
 """Work on many pieces, on all cores. One bad file costs one row."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -94,18 +95,24 @@ class Batch:
             workers.in_order(pool, partial(attempt, work, failed), items, crashed), len(entries), doing
         )
 
+    def suited_to(self, job: Job) -> "Batch":
+        """A plug-in that cannot be packed is still measured right: here, and afresh."""
+        if obstacles := [d.compute.obstacle for d in job.extractor.plugins if d.compute.obstacle]:
+            logging.getLogger("stilo").warning("Measuring on one core, since %s.", "; ".join(obstacles))
+        return Batch(1, False, self.progress) if obstacles else self
+
     def compute(self, entries: Sequence[Entry], job: Job, doing: str = "Reading") -> Iterator[Extracted]:
         """Only this process touches the cache, so a batch that is all cached starts no other."""
-        store, request = cache.Store(), cache.request(repr(job))
+        batch, store, request = self.suited_to(job), cache.Store(), cache.request(repr(job))
         keys: deque[str] = deque()
 
         def cached(entry: Entry) -> Entry | workers.Ready:
-            key = cache.key(entry.data, f"{request} {entry.span}") if self.cache and entry.data else ""
+            key = cache.key(entry.data, f"{request} {entry.span}") if batch.cache and entry.data else ""
             stored = store.get(key) if key else None
             keys.append(key if stored is None else "")
             return entry if stored is None else workers.Ready(Extracted(stored))
 
-        for result in self.each(partial(_extract, job), entries, _nothing, job.effort, doing, cached):
+        for result in batch.each(partial(_extract, job), entries, _nothing, job.effort, doing, cached):
             if (key := keys.popleft()) and not result.error:
                 store.put(key, result.values)
             yield result

@@ -94,12 +94,12 @@ def window_job(windowing: Windowing, names: Sequence[str] | None = None) -> Wind
 class Identity:
     """One flat row: the features, and then the piece's whole fingerprint."""
 
-    names: tuple[str, ...] = ()
+    extractor: Extractor
     effort = 1.0
 
     def __call__(self, piece: Piece) -> Array:
         analysis = Analysis(piece)
-        return np.concatenate((Extractor(self.names)(analysis)[0] if self.names else [], fingerprint(analysis)))
+        return np.concatenate((self.extractor(analysis)[0] if self.extractor.names else [], fingerprint(analysis)))
 
 
 Job = Features | WindowFeatures | Identity

@@ -10,7 +10,7 @@ import numpy as np
 from stilo.corpus.dataset import Dataset, LeftOut, WindowDataset, label_columns
 from stilo.descriptors import BUILT_IN, SETS, catalogue
 from stilo.descriptors.declaration import DECLARED
-from stilo.descriptors.selection import Selection, select
+from stilo.descriptors.selection import Selection, select, terms_of
 from stilo.errors import ReadError, UsageError, first_few
 from stilo.extensions import EXTENSIONS
 from stilo.piece import Array
@@ -30,9 +30,10 @@ _TELLING_RUN = 8
 
 
 def is_manifest(sheet: Sheet) -> bool:
-    """A table with a `path` column is one, unless it has two of Stilo's features that are not named by a plain word."""
+    """Any with a `path` column, unless it has an `error` column and a feature, or two features not named by a word."""
     telling = [name for name in sheet.columns if name in BUILT_IN and not (name.isalpha() and name.islower())]
-    return sheet.find("path") is not None and len(telling) < 2
+    measured = "error" in sheet.columns and not catalogue().keys().isdisjoint(sheet.columns)
+    return sheet.find("path") is not None and len(telling) < 2 and not measured
 
 
 def from_table(
@@ -46,17 +47,22 @@ def from_table(
     learning: bool,
 ) -> Dataset:
     """The labelled rows. The features are `names`, or else as `_chosen` says. The columns in `labels` are none."""
-    ours = sheet.find("path") is not None and not is_manifest(sheet)
+    listed = sheet.find("path") is not None
+    ours = listed and not is_manifest(sheet)
     windows = ours and all(map(sheet.find, ("start", "end"))) and any(name in SETS["rich"] for name in sheet.columns)
-    spoken_for = set(map(column_key, (*targets, *labels, *["error", *ROLES] * ours, *["start", "end"] * windows)))
+    spoken_for = set(
+        map(column_key, (*targets, *labels, *["error"] * listed, *ROLES * ours, *["start", "end"] * windows))
+    )
     candidates = [name for name in sheet.columns if column_key(name) not in {*spoken_for, "path"}]
-    wanted = names or _chosen([name for name in candidates if not _has_role(name)], asked_set, default_set, windows)
-    by_order = learning and asked_set != EVERY_COLUMN
+    wanted = names or _usual(offered := [name for name in candidates if not _has_role(name)], default_set)
+    if asked_set and not names:
+        wanted = select(asked_set, windows=windows, among=offered, default=wanted)
+    by_order = learning and EVERY_COLUMN not in terms_of(asked_set or ())
     features, remarks = _features(sheet, candidates, set(wanted), trusted=bool(names), by_order=by_order)
     if not (features or names):
         raise ReadError(f"{sheet.source}: no column of numbers to learn from, and no path column to read pieces from")
 
-    errors = sheet.column("error") if ours and sheet.find("error") else [""] * len(sheet)
+    errors = sheet.column("error") if listed and sheet.find("error") else [""] * len(sheet)
     paths = sheet.column(files) if (files := file_column(sheet)) else [f"line {line}" for line in sheet.lines]
     labelled = np.array([any(cells) for cells in zip(*map(sheet.column, targets), strict=True)], dtype=bool)
     failures = [(path, error) for path, error, counts in zip(paths, errors, labelled, strict=True) if error and counts]
@@ -104,13 +110,11 @@ def _features(
     return {name: values for name, values in numeric.items() if name not in numbering}, remarks
 
 
-def _chosen(columns: list[str], asked: Selection | None, default: str, windows: bool) -> Sequence[str]:
-    """What is asked for, or the default set; else Stilo's features if the table has many; else every column.
+def _usual(columns: list[str], default: str) -> Sequence[str]:
+    """The default set; else Stilo's features if the table has many; else every column.
 
     Beside Stilo's features, other numbers are mostly labels that came along from a manifest, such as a year.
     """
-    if asked:
-        return columns if asked == EVERY_COLUMN else select(asked, windows=windows, among=columns, default=default)
     with suppress(UsageError):
         return select(default, among=columns)
     known = catalogue().keys()

@@ -8,6 +8,7 @@ import numpy as np
 
 from stilo.batch import Batch
 from stilo.batch.jobs import Identity
+from stilo.descriptors.extraction import Extractor
 from stilo.errors import needs_extra
 from stilo.piece import Array
 from stilo.sources.entry import WHOLE, Entry
@@ -62,7 +63,7 @@ def of_one_work(entries: Sequence[Entry], batch: Batch) -> Array:
     names = {path: os.path.realpath(path) for path in dict.fromkeys(entry.path for entry in entries)}
     files = {names[entry.path]: entry for entry in entries}
     wholes = [replace(entry, span=WHOLE) for entry in files.values()]
-    fingerprints = [values for values, _ in batch.compute(wholes, Identity(), "Comparing")]
+    fingerprints = [values for values, _ in batch.compute(wholes, Identity(Extractor(())), "Comparing")]
     pieces = dict(
         zip(files, same_piece(fingerprints, lambda row: wholes[row].digest() or row, excerpts=True), strict=True)
     )

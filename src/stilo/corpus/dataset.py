@@ -101,7 +101,7 @@ class Dataset:
     def with_features(self, names: Sequence[str]) -> Self:
         place = {name: index for index, name in enumerate(self.names)}
         if missing := [name for name in names if name not in place]:
-            raise UsageError(f"{no_such('feature', missing[0], self.names)} ({len(missing)} missing in all)")
+            raise UsageError(f"there is no feature {missing[0]!r} in the table ({len(missing)} missing in all)")
         return replace(self, names=tuple(names), values=self.values[..., [place[name] for name in names]])
 
 

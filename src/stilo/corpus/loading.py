@@ -16,7 +16,7 @@ from stilo.corpus import columns, copies
 from stilo.corpus.dataset import Dataset, LeftOut, WindowDataset, label_columns
 from stilo.descriptors import BUILT_IN, SETS, catalogue
 from stilo.descriptors.extraction import Extractor
-from stilo.descriptors.selection import Selection, select
+from stilo.descriptors.selection import Selection, select, terms_of
 from stilo.errors import ReadError, UsageError, no_such
 from stilo.performance.windows import Windowing
 from stilo.sources.entry import Entry
@@ -58,8 +58,8 @@ def load_dataset(
             raise ReadError(found[0].error)
     else:
         sheet = _with_blanks(_sheet(data, (*targets, *labels)), targets)
-        own = feature_set == columns.EVERY_COLUMN or any(map(sheet.find, set(names or ()) - catalogue().keys()))
-        if own or not columns.is_manifest(sheet):
+        own = any(map(sheet.find, set(names or ()) - catalogue().keys()))
+        if own or columns.EVERY_COLUMN in terms_of(feature_set or ()) or not columns.is_manifest(sheet):
             table = columns.from_table(sheet, targets, labels, names, feature_set, default_set, learning=learning)
             table = _checked(replace(table, windowing=windowing), targets)
             return _with_copies_of_table(table, sheet, batch) if find_copies and columns.file_column(sheet) else table

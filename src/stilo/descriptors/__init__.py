@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from stilo.descriptors import plugins
 from stilo.descriptors.declaration import DECLARED, Feature
+from stilo.descriptors.plugins.loading import load_installed
 
 _SUBJECTS = {
     "frederico": "frederico",
@@ -28,5 +28,5 @@ BUILT_IN = FEATURES | SETS["rich"]
 
 def catalogue() -> dict[str, Feature]:
     """Every feature that can be measured here and now."""
-    plugins.load_installed(DECLARED)
+    load_installed(DECLARED)
     return BUILT_IN | {name: declaration.features[name] for name, declaration in DECLARED.items()}

@@ -57,7 +57,7 @@ def feature(
 
     Returns:
         A decorator, which leaves the function as it is. NaN or None from the function is a missing value. Declaring
-        a name again replaces it.
+        a name again replaces it, and any that were declared with it.
 
     Example:
         >>> @stilo.feature("Share of the top line's moves that span a sixth or more.", category="mine", unit="share")
@@ -69,10 +69,15 @@ def feature(
     plugins.check_description(described)
 
     def declare(function: Function) -> Function:
-        entries = [(function.__name__, unit, entry) if isinstance(entry, str) else entry for entry in described]
+        entries = [
+            (getattr(function, "__name__", "?"), unit, entry) if isinstance(entry, str) else entry
+            for entry in described
+        ]
         features = {name: Feature(name, category, *rest) for name, *rest in entries}
         plugins.check_names(features, function, DECLARED)
         declaration = Declaration(features, function, needs_meter, as_written, absolute_pitch, windows)
+        for name in {name for replaced in features.keys() & DECLARED for name in DECLARED[replaced].features}:
+            DECLARED.pop(name, None)
         DECLARED.update(dict.fromkeys(features, declaration))
         return function
 

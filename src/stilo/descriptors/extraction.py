@@ -1,7 +1,6 @@
 """Measuring the chosen features of one piece."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from stilo.descriptors import BUILT_IN, catalogue
 from stilo.descriptors.declaration import DECLARED, Declaration, Feature
-from stilo.descriptors.plugins import Plugin
+from stilo.descriptors.plugins.packing import packed
 from stilo.errors import UsageError, first_few
 from stilo.piece import Array
 
@@ -43,8 +42,7 @@ class Extractor:
                 f"Stilo cannot compute {first_few(absent, 5)} by itself. Load the file that declares it with --plugin "
                 "(in Python, stilo.load_plugin), install its package, or give a table that has it"
             )
-        declared = dict.fromkeys(DECLARED[name] for name in names if name not in BUILT_IN)
-        self.plugins = [replace(d, compute=Plugin(d.compute, d.features, windows)) for d in declared]
+        self.plugins = list(map(packed, dict.fromkeys(DECLARED[name] for name in names if name not in BUILT_IN)))
 
     def __repr__(self) -> str:
         return f"{self.names} {self.plugins}"

@@ -136,13 +136,9 @@ def _long_cycle(a: Analysis) -> tuple[float, float, float]:
 
 
 _BAR_LAGS = [
-    (1, "the bar before"),
-    (2, "two bars before"),
-    (3, "three bars before"),
-    (4, "four bars before"),
-    (8, "eight bars before"),
-    (16, "sixteen bars before"),
-]
+    (1, "the bar before"), (2, "two bars before"), (3, "three bars before"), (4, "four bars before"),
+    (8, "eight bars before"), (16, "sixteen bars before"),
+]  # fmt: skip
 
 
 @feature(

@@ -94,11 +94,8 @@ def shape(a: Analysis) -> Any:
 
 
 _PLACES = [
-    ("top", "the top voice"),
-    ("second", "the second voice"),
-    ("inner", "the lower inner voices"),
-    ("bass", "the bass"),
-]
+    ("top", "the top voice"), ("second", "the second voice"), ("inner", "the lower inner voices"), ("bass", "the bass"),
+]  # fmt: skip
 
 
 @feature(

@@ -16,7 +16,7 @@ def terms_of(selection: Selection) -> list[str]:
 
 
 def select(
-    selection: Selection, *, windows: bool = False, among: Sequence[str] | None = None, default: str = "all"
+    selection: Selection, *, windows: bool = False, among: Sequence[str] | None = None, default: Selection = "all"
 ) -> tuple[str, ...]:
     """The names, from left to right. A minus takes features out again, or out of the `default` if it comes first.
 
@@ -26,6 +26,7 @@ def select(
     known = dict.fromkeys(name for name in categories if DECLARED[name].windows == windows)
     names = dict.fromkeys(known if among is None else among)
     sets = {name: list(members) for name, members in SETS.items() if members.keys() <= known.keys()}
+    sets |= {"columns": list(among)} if among else {}
     sets |= {"all": list(known), "plugins": [name for name in known if name in names and name not in BUILT_IN]}
 
     def members(term: str, complete: bool) -> list[str]:
@@ -42,12 +43,12 @@ def select(
 
     terms = terms_of(selection)
     chosen: dict[str, None] = {}
-    for term in default.split(",") + terms if terms and terms[0].startswith("-") else terms:
+    for term in terms_of(default) + terms if terms and terms[0].startswith("-") else terms:
         if term.startswith("-"):
             for name in members(term[1:].strip(), complete=False):
                 chosen.pop(name, None)
         else:
             chosen |= dict.fromkeys(members(term, complete=True))
     if not chosen:
-        raise UsageError(f"{','.join(terms)!r} leaves no feature")
+        raise UsageError(f"{','.join(terms)!r} leaves no feature" + "; is a --plugin missing?" * ("plugins" in terms))
     return tuple(chosen)

@@ -12,16 +12,8 @@ from stilo.errors import ReadError
 
 _UTF8 = 0x800
 _FAULTS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    struct.error,
-    EOFError,
-    RuntimeError,
-    ValueError,
-    OSError,
-    KeyError,
-)
+    zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, RuntimeError, ValueError, OSError, KeyError,
+)  # fmt: skip
 
 
 @contextmanager

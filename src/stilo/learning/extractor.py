@@ -7,6 +7,7 @@ import numpy as np
 from stilo.batch import Batch
 from stilo.batch.jobs import Features
 from stilo.descriptors.extraction import Extractor
+from stilo.descriptors.plugins.packing import Travelling
 from stilo.descriptors.selection import Selection, select
 from stilo.errors import ReadError, needs_extra
 from stilo.piece import Array
@@ -16,7 +17,7 @@ with needs_extra("lab"):
     from sklearn.base import BaseEstimator, TransformerMixin
 
 
-class FeatureExtractor(TransformerMixin, BaseEstimator):
+class FeatureExtractor(Travelling, TransformerMixin, BaseEstimator):
     """A feature extractor is a scikit-learn transformer from paths or pieces to a row of features each.
 
     It learns nothing, so it needs no fitting and leaks nothing between folds. It needs the `lab` extra.

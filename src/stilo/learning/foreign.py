@@ -60,6 +60,10 @@ class ForeignLearner(Learner):
         unseeded = [name for name, value in settings.items() if name.endswith("random_state") and value is None]
         estimator.set_params(**dict.fromkeys(unseeded, self.random_state))
         parts = [p for p in (estimator, *settings.values()) if isinstance(p, BaseEstimator) and type(p) is not Pipeline]
+        if any(isinstance(part, FeatureExtractor) for part in parts):
+            raise UsageError(
+                "the learner gets features, not pieces: take its FeatureExtractor out, and give feature_set"
+            )
         copes = any("Imputer" in type(p).__name__ for p in parts) or all(
             get_tags(p).input_tags.allow_nan for p in parts
         )

@@ -87,7 +87,7 @@ def moebius(analysis: Analysis) -> Shape:
         arrows.append(
             {
                 "path": path,
-                "width": round(0.8 + 5 * count / changes[0][1], 1),
+                "width": round(0.8 + 5 * count / max(changes[0][1], 4), 1),
                 "text": f"{NUMERALS[one]} to {NUMERALS[other]}: {count}",
             }
         )

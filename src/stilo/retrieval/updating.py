@@ -12,6 +12,7 @@ from pathlib import Path
 
 from stilo.batch import Batch
 from stilo.batch.jobs import Identity
+from stilo.descriptors.extraction import Extractor
 from stilo.retrieval.index import Index
 from stilo.rows import Row
 from stilo.sources.entry import WHOLE, Entry
@@ -84,11 +85,9 @@ def update(index: Index, entries: list[Entry], asked: Iterable[str], batch: Batc
             index.remove(name)
     yield from ({"path": name, "action": "removed"} for name in gone if name not in named)
 
-    pending = [name for name in named if name not in known or known[name][1] != digests[name]]
+    pending = {name: entry for name, entry in named.items() if name not in known or known[name][1] != digests[name]}
     # A file that has turned into something else is gone. One that does not open may be out of reach.
-    yield from _measure(
-        index, {n: named[n] for n in pending}, digests, known, {*gone, *filter(digests.get, known)}, batch
-    )
+    yield from _measure(index, pending, digests, known, {*gone, *filter(digests.get, known)}, batch)
     yield from renew(index, batch)
 
 
@@ -111,12 +110,9 @@ def renew(index: Index, batch: Batch) -> list[Row]:
 
 
 def _entry(name: str) -> Entry:
-    excerpt = None if os.path.lexists(name) else _EXCERPT.search(name)
-    return (
-        replace(entry_at(name[: excerpt.start()]), span=(float(excerpt[1]), float(excerpt[2])))
-        if excerpt
-        else entry_at(name)
-    )
+    if os.path.lexists(name) or not (excerpt := _EXCERPT.search(name)):
+        return entry_at(name)
+    return replace(entry_at(name[: excerpt.start()]), span=(float(excerpt[1]), float(excerpt[2])))
 
 
 def _measure(
@@ -127,7 +123,7 @@ def _measure(
     removable: Collection[str],
     batch: Batch,
 ) -> Iterator[Row]:
-    results = zip(entries, batch.compute(list(entries.values()), Identity(index.names)), strict=True)
+    results = zip(entries, batch.compute(list(entries.values()), Identity(Extractor(index.names))), strict=True)
     while done := list(islice(results, _PER_TRANSACTION)):
         rows: list[Row] = []
         with index.connection:

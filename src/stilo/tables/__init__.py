@@ -90,7 +90,7 @@ def read_table(source: Any) -> Sheet:
     """A table file or a pandas DataFrame, with every cell as text."""
     if not isinstance(source, str | os.PathLike):
         source = source.reset_index() if source.index.name == "path" and "path" not in source else source
-        return _sheet("<DataFrame>", source.astype(object).where(source.notna(), None).to_dict("records"))
+        return _sheet("<DataFrame>", source.astype(object).where(source.notna(), None).to_dict("records"), source)
     path = Path(source)
     if path.suffix.lower() in _SHEETS:
         return read_sheet(path)
@@ -139,9 +139,9 @@ def _records(data: bytes, table_format: str) -> Any:
     return parquet.records(data)
 
 
-def _sheet(source: str, records: Any) -> Sheet:
+def _sheet(source: str, records: Any, header: Iterable[str] = ()) -> Sheet:
     if not (isinstance(records, list) and all(isinstance(record, dict) for record in records)):
         raise ReadError("expected a list of rows, each with named values")
-    names = dict.fromkeys(name for record in records for name in record)
+    names = dict.fromkeys(chain(header, *records))
     columns = {str(name): [_text(plain(record.get(name))).strip() for record in records] for name in names}
     return Sheet(source, columns, list(range(1, len(records) + 1)))
