@@ -2,6 +2,7 @@ import json
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from scores import tune
 from sklearn.pipeline import make_pipeline
@@ -86,3 +87,9 @@ def test_calibration_takes_back_overconfidence():
     neutral = uncalibrated(TrainingSet.of(np.zeros((2, 1, 1)), [np.array(["a", "b"])], None, ["x"]))
     fitted = calibrated(neutral, scores, np.zeros(1000), truth[:, None], np.ones((1000, 1)), CHOICE)
     assert fitted.probabilities(scores, np.zeros(1000))[0].max(axis=1).mean() == pytest.approx(0.7, abs=0.04)
+
+
+def test_a_second_target_may_be_known_of_one_work_only():
+    table = pd.DataFrame({"x": [0.1, 5.2] * 6, "kind": ["a", "b"] * 6, "rare": ["u", "v"] + [""] * 10})
+    model = stilo.train(table.assign(work=["w", "w", *"abcdefghij"]), ["kind", "rare"], learner="ensemble:networks=1")
+    assert [result.kind + result.rare for result in model.judge(np.array([[0.1], [5.2]]), ["", ""])] == ["au", "bv"]

@@ -36,11 +36,11 @@ class Learner(ClassifierMixin, BaseEstimator):
         return self._learn(examples) if sum(map(len, examples.classes)) > 1 else Certain()
 
     def answers(self, examples: TrainingSet, table: Array) -> Array:
-        """Learn the examples, and label these rows."""
+        """Learn from the examples, and label these rows."""
         return examples.classes[0][self.learn(examples).scores(table).argmax(axis=1)]
 
     def settled(self, examples: TrainingSet) -> "Learner":
-        """The learner with whatever settings it would choose for this examples."""
+        """The learner with whatever settings it would choose for these examples."""
         return self
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:

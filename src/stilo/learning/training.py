@@ -142,7 +142,7 @@ def _trials(dataset: Dataset, labels: Array, seed: int) -> list[splits.Split]:
 def _try(
     dataset: Dataset, labels: list[Array], whole: tuple[Array, ...], learner: Learner, trial: splits.Split
 ) -> tuple[Array, Array]:
-    """The scores, in the columns of the `whole` examples, and the novelty of the pieces left out."""
+    """The scores, in the columns of the `whole` training set, and the novelty of the pieces left out."""
     part = dataset.take(trial.train)
     examples = training_set_of(part, [column[trial.train] for column in labels])
     met = np.concatenate([np.isin(known, seen) for known, seen in zip(whole, examples.classes, strict=True)])
@@ -155,7 +155,7 @@ def _calibrate(
     dataset: Dataset, labels: list[Array], examples: TrainingSet, recipe: Recipe, batch: Batch
 ) -> Calibration:
     neutral = uncalibrated(examples)
-    trials = _trials(dataset, labels[0], recipe.seed)
+    trials = [t for t in _trials(dataset, labels[0], recipe.seed) if (examples.codes[t.train] >= 0).any(axis=0).all()]
     work = partial(_try, dataset, labels, examples.classes, recipe.learner.lightened())
     results = list(batch.map(work, trials, "Calibrating", small=len(dataset) < 300))
     if not results:

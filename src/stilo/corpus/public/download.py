@@ -1,6 +1,6 @@
 """One file from GitHub's server of raw files, asked for as GitHub's documentation says a client should.
 
-GitHub limits anonymous requests to that server, by no figure that we could find. Its rules for the API are followed:
+GitHub limits anonymous requests to that server, by no stated figure. Its rules for the API are followed:
 one request at a time; on status 403 or 429, wait as the headers say, or else a minute and then ever longer; then give
 up.
 """
