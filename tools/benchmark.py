@@ -91,12 +91,12 @@ def peers(corpus: Path) -> None:
         found.addData(music21.converter.parse(path, forceSource=True))
         found.process()
 
-    model = stilo.load()
+    model, study, every = stilo.load(), *(Features(Extractor(select(name))) for name in ("frederico", "all"))
     ours = {
         "stilo read": stilo.read,
-        "stilo read + 64": lambda path: Features(Extractor(select("frederico")))(stilo.read(path)),
+        "stilo read + 64": lambda path: study(stilo.read(path)),
         "stilo read + all + classify": lambda path: model.judge(
-            Features(Extractor(select("all")))(stilo.read(path))[:, -len(model.features) :], [""]
+            every(stilo.read(path))[:, -len(model.features) :], [""]
         ),
     }
     theirs = {

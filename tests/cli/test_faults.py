@@ -16,11 +16,14 @@ from scores import humdrum
 
 import stilo
 from stilo.batch import cache
+from stilo.descriptors.extraction import Extractor
 from stilo.sources import collect
 
 STILO = [sys.executable, "-m", "stilo"]
 TALLY = """
 import stilo
+from stilo.descriptors.extraction import Extractor
+from stilo.descriptors.extraction import Extractor
 
 @stilo.feature("Leaves a mark for each piece.")
 def tally(analysis):
@@ -79,6 +82,7 @@ def test_a_crashed_worker_costs_one_file():
     @dataclass
     class Fatal:
         effort: float = 99
+        extractor = Extractor(())
 
         def __call__(self, piece):
             if len(piece) == 2:
