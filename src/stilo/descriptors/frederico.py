@@ -146,7 +146,8 @@ _ALSO = {"fltda": "flt_a", "fltdb": "flt_b"}
 
 @feature(
     *each("I{}", "The file names this instrument or voice: {}.",
-          [(code, " or ".join(INSTRUMENTS[c].name for c in (code, _ALSO.get(code)) if c)) for code in _CODES]),
+          [(code, " or ".join(INSTRUMENTS[c].name for c in (code, _ALSO.get(code)) if c)) for code in _CODES],
+          "yes/no"),
     ("Ilh", "yes/no", "A keyboard instrument has a left-hand staff."),
     ("Irh", "yes/no", "A keyboard instrument has a right-hand staff."),
     category="instrumentation",

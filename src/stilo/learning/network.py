@@ -12,8 +12,9 @@ from stilo.piece import Array
 _BATCH = 192
 _INPUT_DROPOUT, _CATEGORY_DROPOUT = 0.25, 0.1
 _HIDDEN, _PENALTY, _STEPS_AT_A_TIME = 256, 1.0, 20
-_TEMPER = 0.5
-"""Without dropout within it, a network is too sure of itself beside the kernel machine."""
+_TEMPER, _NOISE, _AVERAGING = 0.7, 0.05, 0.7
+"""For what scikit-learn lacks: smaller outputs stand in for dropout within the network, a few random labels for label
+smoothing, and a running mean of the weights for a falling learning rate."""
 
 
 def batches(inputs: Array, weights: Array, categories: Array, seed: int) -> Iterator[tuple[Array, Array]]:
@@ -46,12 +47,15 @@ def train_network(inputs: Array, examples: TrainingSet, categories: Array, seed:
         size, classes = min(_BATCH, 2 * known.sum()), np.arange(max(len(outputs), 2))
         solver = MLPClassifier((_HIDDEN,), alpha=_PENALTY, batch_size=size, random_state=seed)
         drawn = batches(inputs[known], examples.weights[known], categories, seed)
+        random, mean = np.random.default_rng(seed), list[Array]()
         while steps := list(islice(drawn, _STEPS_AT_A_TIME)):
             table, rows = map(np.concatenate, zip(*steps, strict=True))
-            solver.partial_fit(table, codes[known][rows], classes=classes)
+            noisy = np.where(random.random(len(rows)) < _NOISE, random.choice(classes, len(rows)), codes[known][rows])
+            solver.partial_fit(table, noisy, classes=classes)
+            now = solver.coefs_ + solver.intercepts_
+            mean = [_AVERAGING * old + (1 - _AVERAGING) * new for old, new in zip(mean or now, now, strict=True)]
         if len(outputs) < 3:  # Two labels share one output.
             outputs = (outputs[-1:] - outputs[:1]) / 2
-        weights = (*solver.coefs_[:-1], solver.coefs_[-1] @ outputs)
-        biases = (*solver.intercepts_[:-1], (solver.intercepts_[-1] @ outputs).astype(np.float32))
+        weights, biases = (mean[0], mean[1] @ outputs), (mean[2], (mean[3] @ outputs).astype(np.float32))
         networks.append(Network(tuple(matrix.astype(np.float16) for matrix in weights), biases))
     return networks
