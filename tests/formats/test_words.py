@@ -65,6 +65,14 @@ def test_abc_words_skip_rests_melismas_and_to_the_next_bar():
     ]  # fmt: skip
 
 
+def test_karaoke_is_known_by_its_layout_and_other_text_events_are_not_sung():
+    def read(*texts):
+        return stilo.read(midi([*((at, 1, 60) for at in range(6)), *sung_in_midi(texts, "text")])).words()
+
+    assert read("\\Sleep", " my", " child", "/Peace", " at", "tend") == "Sleep my child Peace attend"
+    assert read("/T 4 2", "/R A4", "/T 8 1", "/M 4 0", "on", "off") == ""
+
+
 def test_credits_and_dynamics_are_no_words():
     rag = [(at / 2, 0.5, 60 + at % 5) for at in range(200)]
     assert stilo.read(midi([*rag, *sung_in_midi(["Rag ", "by ", "Scott ", "Joplin "])])).lyrics == ()

@@ -23,8 +23,9 @@ def sung(tracks: list[MidiTrack], attacks: list[tuple[int, Array]], resolution: 
     found, verses = [], [0] * len(attacks)
     for number, track in enumerate(tracks):
         events = [(tick, data) for tick, kind, data in track.meta if kind == _LYRIC]
-        if karaoke and not events:
-            events = [(tick, data) for tick, kind, data in track.meta if kind == _TEXT and data[:1] != b"@"]
+        if not events:
+            texts = [(tick, data) for tick, kind, data in track.meta if kind == _TEXT and data[:1] != b"@"]
+            events = texts if karaoke or _laid_out_as_karaoke([data for _, data in texts]) else []
         ticks = np.unique([tick for tick, data in events if data.strip()])
         candidates = [part for part, (on, onsets) in enumerate(attacks) if on == number and len(onsets)]
         if len(ticks) < _FEWEST or not (candidates := candidates or [p for p, a in enumerate(attacks) if len(a[1])]):
@@ -34,9 +35,15 @@ def sung(tracks: list[MidiTrack], attacks: list[tuple[int, Array]], resolution: 
         part = max(candidates, key=lambda part: hits[part] / (len(ticks) + 0.2 * len(attacks[part][1])))
         if hits[part] >= max(_ON_NOTES * len(ticks), SUNG_SHARE * len(np.unique(attacks[part][1]))):
             verses[part] += 1
-            texts = _hyphenated(decode(b"\0".join(data.replace(b"\0", b"") for _, data in events)).split("\0"))
-            found += [(tick, part, verses[part], text) for (tick, _), text in zip(events, texts, strict=False)]
+            words = _hyphenated(decode(b"\0".join(data.replace(b"\0", b"") for _, data in events)).split("\0"))
+            found += [(tick, part, verses[part], text) for (tick, _), text in zip(events, words, strict=False)]
     return found
+
+
+def _laid_out_as_karaoke(texts: list[bytes]) -> bool:
+    """Some karaoke files do not say that they are. A slash begins each line, and a space each further word."""
+    lines, words = (sum(bool(re.match(start + rb"[^\W\d]", text)) for text in texts) for start in (rb"[/\\]", b" "))
+    return lines > 1 and 3 * words > len(texts)
 
 
 def _hits(ticks: Array, onsets: Array, slack: int) -> int:
