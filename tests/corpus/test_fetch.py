@@ -1,7 +1,9 @@
 import csv
 import hashlib
+import lzma
 import re
 import time
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,7 +14,7 @@ from scores import tune
 import stilo
 from stilo.corpus import public
 from stilo.corpus.public import download
-from tools.list_corpus import LIST, read, write_list
+from tools.list_corpus import LIST, read, write_list, write_wide_list
 
 ONE, TWO = (public.Source(f"makers/{name}", "c0ffee", "its encoders", "CC0 1.0") for name in ("one", "two"))
 
@@ -173,15 +175,67 @@ def test_a_changed_file_is_fetched_again_and_the_change_is_kept(fetch, server, t
     assert [file.read_text() for file in tmp_path.glob("styles7/*.changed-1")] == ["mine", "mine"]
 
 
+@pytest.fixture
+def wide(server, monkeypatch):
+    """All ten tunes as `wide`, by their hashes in git, and the first four as every other set."""
+    listed = public.files("styles7")
+    renamed = [
+        replace(file, path=f"wide/tune/{file.row['path']}", checksum=public.git_hash(server.files[address]))
+        for file, address in zip(listed, server.paths, strict=True)
+    ]
+    monkeypatch.setattr(public, "files", lambda name: renamed if name == "wide" else listed[:4])
+
+    def fetch(folder, sets):
+        server.asked.clear()
+        return stilo.fetch_corpus(folder, sets, mirror=server.url)
+
+    return fetch
+
+
+def test_what_another_set_has_is_copied_unless_it_was_changed(wide, server, tmp_path):
+    wide(tmp_path, "styles7")
+    (tmp_path / "styles7" / "1.krn").write_text("mine")
+    assert wide(tmp_path, "wide").action.tolist() == ["copied", "fetched", "copied", "copied"] + ["fetched"] * 6
+    assert server.asked == [server.paths[1], *server.paths[4:]]
+    assert [file.read_bytes() for file in sorted(tmp_path.glob("wide/tune/*"))] == list(server.files.values())
+    assert (wide(tmp_path, "styles7").action[1], server.asked) == ("copied", [])
+
+
+def test_a_file_of_two_sets_is_asked_for_once(wide, server, tmp_path):
+    wide(tmp_path, ["wide", "styles7"])
+    assert server.asked == server.paths
+
+
+def test_the_wide_corpus_comes_only_when_it_is_named(wide, tmp_path):
+    assert len(wide(tmp_path, None)) == 4
+    assert not (tmp_path / "wide").exists()
+
+
+def test_a_hash_of_git_is_checked_too(wide, server, tmp_path):
+    assert public.git_hash(b"") == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+    server.files[server.paths[0]] = server.files[server.paths[0]].replace(b"4", b"8")
+    assert "checksum" in wide(tmp_path, "wide").error[0]
+    assert not (tmp_path / "wide" / "tune" / "0.krn").exists()
+
+
+def test_the_credits_that_an_earlier_release_wrote_are_not_taken_for_an_edit(fetch, tmp_path, monkeypatch):
+    (tmp_path / "sources.csv").write_bytes(b"earlier")
+    monkeypatch.setattr("stilo.corpus.public.fetching._EARLIER_TABLES", {hashlib.sha256(b"earlier").hexdigest()})
+    fetch()
+    assert [len(read(file)) for file in tmp_path.glob("sources.*")] == [len(public.sources())]
+
+
 def test_every_listed_file_is_pinned_credited_and_stays_in_its_folder():
-    files = [*public.files("corpus"), *public.files("styles7")]
-    assert (len(files), len(public.files("thesis"))) == (3772 + 23, 1471)
+    files = [*public.files("corpus"), *public.files("styles7"), *public.files("wide")]
+    assert (len(files), len(public.files("thesis"))) == (3772 + 23 + 17997, 1471)
     assert len({file.path.casefold() for file in files}) == len(files)
     for file in files:
-        assert re.fullmatch(r"(corpus/[\w-]+|styles7)/[\w-]+\.(krn|mid|mxl|xml)", file.path)
+        assert re.fullmatch(r"((corpus|wide)/[\w-]+|styles7)/[\w-]+\.[a-z]+", file.path, re.ASCII)
         assert re.fullmatch(r"[\w.-]+/[\w.-]+/[0-9a-f]{40}/[\w%./~-]+", file.address, re.ASCII)
-        assert file.source.makers and file.source.terms and len(file.sha256) == 64
-    assert stilo.corpus_sources().files.sum() == len(files)
+        assert file.source.makers and file.source.terms and len(file.checksum) in (40, 64)
+    credited = stilo.corpus_sources().files
+    assert (credited.sum(), credited.min() > 0) == (len({file.address for file in files}), True)
+    assert {file.address for file in public.files("corpus")} < {file.address for file in public.files("wide")}
 
 
 def test_the_list_is_what_the_manifests_give(shared, tmp_path):
@@ -189,11 +243,27 @@ def test_the_list_is_what_the_manifests_give(shared, tmp_path):
     assert [file.read_bytes() == (LIST / file.name).read_bytes() for file in tmp_path.iterdir()] == [True] * 3
 
 
+def test_the_wide_list_is_its_manifest(shared):
+    manifest = read(shared / "wide" / "manifest.csv")
+    rows = [file.row for file in public.files("wide")]
+    assert (list(rows[0]), rows) == (list(manifest.columns), manifest.to_dict("records"))
+
+
+def test_a_file_that_its_repository_does_not_have_is_not_listed(tmp_path):
+    (tmp_path / "manifest.csv").write_text(f"path,commit,blob\na.krn,c0ffee,{public.git_hash(b'4c')}\n")
+    (tmp_path / "a.krn").write_bytes(b"4c")
+    write_wide_list(tmp_path, tmp_path)
+    assert lzma.decompress((tmp_path / "wide.csv.xz").read_bytes()).endswith(b",2\n")
+    (tmp_path / "a.krn").write_bytes(b"4d")
+    with pytest.raises(SystemExit, match="is not the file"):
+        write_wide_list(tmp_path, tmp_path)
+
+
 def test_the_real_list_brings_back_the_real_data(shared, tmp_path):
     with serving(at_their_origins(shared)) as server:
         files = stilo.fetch_corpus(tmp_path, mirror=server.url)
     assert set(files.action) == {"fetched"}
     assert all(Path(p).read_bytes() == (shared / Path(p).relative_to(tmp_path)).read_bytes() for p in files.path)
-    for manifest in public.SETS.values():
+    for manifest in map(public.SETS.get, public.USUAL_SETS):
         theirs = read(shared / manifest)
         assert read(tmp_path / manifest)[theirs.columns].equals(theirs)

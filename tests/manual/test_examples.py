@@ -21,6 +21,8 @@ import pytest
 from markdown_it import MarkdownIt
 from mirror import at_their_origins, serving
 
+from stilo.corpus import public
+from stilo.corpus.public.fetching import write_table
 from stilo.descriptors.plugins.loading import ENTRY_POINTS
 from tools.list_corpus import read
 
@@ -94,10 +96,21 @@ class Reader:
         (self.place["cwd"] / "pieces.csv").write_text(table, encoding="utf-8")
 
 
+def widen(data, rows):
+    """These files of the corpus stand in for the wide corpus, which the mirror does not have."""
+    paths = {(row.source, row.origin): data / "corpus" / row.path for row in rows.itertuples()}
+    files = [file for file in public.files("wide") if (file.source.source, file.origin) in paths]
+    for file in files:
+        (data / file.path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(paths[file.source.source, file.origin], data / file.path)
+    write_table([file.row for file in files], data / public.SETS["wide"])
+
+
 def thin(data):
     if (manifest := data / "corpus" / "manifest.csv").exists():
         rows = read(manifest)
-        rows[rows.source.isin(THINNED_TO)].groupby("source").head(10).to_csv(manifest, index=False)
+        (rows := rows[rows.source.isin(THINNED_TO)].groupby("source").head(10)).to_csv(manifest, index=False)
+        widen(data, rows)
         rows = read(thesis := manifest.with_name("thesis.csv"))
         rows.groupby("genre").head(3).to_csv(thesis, index=False)
     rows = read(styles := data / "styles7" / "manifest.csv")

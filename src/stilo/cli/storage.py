@@ -20,7 +20,7 @@ app.add_typer(corpus, name="corpus")
 def fetch(
     sets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SET", help="corpus, thesis (a part of it) or styles7. The default is all."),
+        typer.Argument(metavar="SET", help="wide (1 GB), corpus, thesis or styles7. The default is all but wide."),
     ] = None,
     output: Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="The folder to fill.")] = Path(
         "stilo-data"

@@ -1,6 +1,10 @@
 """The list of the public music: each file's address, checksum and labels. `tools.list_corpus` writes it."""
 
 import csv
+import hashlib
+import io
+import lzma
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -9,8 +13,15 @@ from urllib.parse import quote
 
 from stilo.errors import UsageError, no_such
 
-SETS = {"corpus": "corpus/manifest.csv", "thesis": "corpus/thesis.csv", "styles7": "styles7/manifest.csv"}
+SETS = {
+    "corpus": "corpus/manifest.csv",
+    "thesis": "corpus/thesis.csv",
+    "styles7": "styles7/manifest.csv",
+    "wide": "wide/manifest.csv",
+}
 """The manifest of each. `thesis` is the part of `corpus` that has Frederico's 14 genres, in scores."""
+USUAL_SETS = ("corpus", "thesis", "styles7")
+"""`wide` is a gigabyte, so it has to be asked for."""
 
 
 class Source(NamedTuple):
@@ -30,7 +41,8 @@ class PublicFile:
     origin: str
     """Its path in the repository."""
     size: int
-    sha256: str
+    checksum: str
+    """Its SHA-256, or in `wide` its hash in git, which the manifest has anyway."""
     row: dict[str, str]
     """Its row in the manifest."""
 
@@ -39,10 +51,18 @@ class PublicFile:
         """Its path on GitHub's server of raw files."""
         return quote(f"{self.source.source}/{self.source.commit}/{self.origin}")
 
+    def matches(self, data: bytes) -> bool:
+        return len(data) == self.size and self.checksum in (hashlib.sha256(data).hexdigest(), git_hash(data))
+
+
+def git_hash(data: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest()
+
 
 def _rows(name: str) -> list[dict[str, str]]:
-    with resources.files(__name__).joinpath(f"{name}.csv").open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
+    plain, packed = (resources.files(__name__).joinpath(name + ending) for ending in (".csv", ".csv.xz"))
+    data = plain.read_bytes() if plain.is_file() else lzma.decompress(packed.read_bytes())
+    return list(csv.DictReader(io.StringIO(data.decode(), newline="")))
 
 
 @cache
@@ -56,9 +76,18 @@ def files(name: str) -> list[PublicFile]:
         raise UsageError(no_such("set of music", name, SETS))
     folder, found = SETS[name].partition("/")[0], []
     for row in _rows(folder):
-        size, sha256, in_thesis = int(row.pop("size")), row.pop("sha256"), row.pop("thesis", "")
+        size, checksum, in_thesis = int(row.pop("size")), row.pop("sha256", "") or row["blob"], row.pop("thesis", "")
         source = sources()[row["source"]]
         if in_thesis or name != "thesis":
             path = f"{folder}/{row['path']}"
-            found.append(PublicFile(path, source, row["origin"], size, sha256, row | {"commit": source.commit}))
+            found.append(PublicFile(path, source, row["origin"], size, checksum, row | {"commit": source.commit}))
+    return found
+
+
+def places(names: Iterable[str]) -> dict[str, list[str]]:
+    """By the address of each file of these sets, every path at which one of them has it."""
+    found: dict[str, list[str]] = {}
+    for name in names:
+        for file in files(name):
+            found.setdefault(file.address, []).append(file.path)
     return found

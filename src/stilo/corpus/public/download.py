@@ -5,7 +5,6 @@ one request at a time; on status 403 or 429, wait as the headers say, or else a 
 up.
 """
 
-import hashlib
 import logging
 import time
 from importlib.metadata import version
@@ -55,10 +54,6 @@ def _refusal(status: int, reason: str) -> StiloError:
     return (ReadError if status < 500 else Unreachable)(f"the server answered {status} {reason}")
 
 
-def is_right(data: bytes, file: PublicFile) -> bool:
-    return hashlib.sha256(data).hexdigest() == file.sha256
-
-
 def connect() -> requests.Session:
     session = requests.Session()
     session.headers["User-Agent"] = f"stilo/{version('stilo')}"
@@ -89,7 +84,7 @@ def _verified(reply: requests.Response, file: PublicFile) -> bytes:
     for chunk in reply.iter_content(2**16):
         if len(data := data + chunk) > file.size:
             break
-    if not is_right(data, file):
+    if not file.matches(data):
         raise ReadError("the server sent something else: its checksum is not the listed one")
     return data
 
