@@ -25,7 +25,7 @@ def dying(*arguments):
         os.kill(os.getpid(), signal.SIGKILL)
     return real(*arguments)
 setattr(os, sys.argv[1], dying)
-stilo.sort(sys.argv[2], sys.argv[3])
+stilo.sort(sys.argv[2], sys.argv[3], by=sys.argv[4], threshold=0)
 """
 
 
@@ -36,10 +36,13 @@ def music(tunes, tmp_path):
 
 @linux
 @pytest.mark.parametrize("call", ["fsync", "replace"])
-def test_a_sort_that_is_killed_in_mid_copy_is_mended_by_the_next(music, tmp_path, call):
-    stilo.sort(music, tmp_path / "calm")
-    assert subprocess.run([sys.executable, "-c", DYING, call, music, tmp_path / "out"]).returncode == -signal.SIGKILL
-    assert stilo.sort(music, tmp_path / "out").action.value_counts().to_dict() == {"already there": 2, "copied": 14}
+@pytest.mark.parametrize("by", ["genre", "period/genre"])
+def test_a_sort_that_is_killed_in_mid_copy_is_mended_by_the_next(music, tmp_path, call, by):
+    stilo.sort(music, tmp_path / "calm", by=by, threshold=0)
+    killed = subprocess.run([sys.executable, "-c", DYING, call, music, tmp_path / "out", by])
+    assert killed.returncode == -signal.SIGKILL
+    mended = stilo.sort(music, tmp_path / "out", by=by, threshold=0)
+    assert mended.action.value_counts().to_dict() == {"already there": 2, "copied": 14}
     assert folder_state(tmp_path / "out") == folder_state(tmp_path / "calm")
     assert not list((tmp_path / "out").rglob(".*"))
 
@@ -56,7 +59,7 @@ def test_a_sort_waits_for_the_one_that_is_under_way(music, tmp_path):
     with sorting.opened(out, dry_run=False) as first:
         second = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
         waited = any("Waiting for it to finish" in line for line in second.stderr)
-        first.put((music / "jumpy" / "jumpy0.krn").read_bytes(), "first", "copy.krn")
+        first.put((music / "jumpy" / "jumpy0.krn").read_bytes(), ["first"], "copy.krn")
     second.communicate()
     assert waited and second.returncode == 0
     assert sum(path.is_file() for path in out.rglob("*")) == 16

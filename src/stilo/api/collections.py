@@ -3,7 +3,7 @@
 import logging
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,8 @@ from stilo.corpus import copies
 from stilo.descriptors.extraction import Extractor
 from stilo.errors import ReadError, UsageError
 from stilo.files import is_path
-from stilo.model.answers import DOUBTFUL_BELOW
+from stilo.model import Model
+from stilo.model.answers import DOUBTFUL_BELOW, Classification
 from stilo.model.storage import for_music
 from stilo.retrieval import similarity, sorting, updating
 from stilo.retrieval.index import opened
@@ -23,6 +24,7 @@ from stilo.retrieval.sorting import DOUBTFUL, UNREADABLE, Destination
 from stilo.rows import DataFrame, Row, frame
 from stilo.sources import collect, is_frame, paths_named, require_any, single
 from stilo.sources.entry import Entry
+from stilo.tables.sheets import tidy
 
 
 def index(sources: Any, output: str | os.PathLike[str], *, batch: Batch = Batch()) -> DataFrame:
@@ -152,7 +154,7 @@ def sort(
     sources: Any,
     output: str | os.PathLike[str],
     *,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     model: Any = None,
     threshold: float = DOUBTFUL_BELOW,
     dry_run: bool = False,
@@ -160,13 +162,15 @@ def sort(
 ) -> DataFrame:
     """Copy each file into a subfolder that is named for its label.
 
-    Files that are unfamiliar or unsure go to `_doubtful`, and broken ones to `_unreadable`. No file is moved, changed
-    or overwritten, and content that is already somewhere in `output` is not copied again.
+    Files that are unfamiliar or unsure go to `_doubtful`, and broken ones to `_unreadable`. If only an inner label is
+    unsure, the file goes to `_doubtful` within the folder that is sure. No file is moved, changed or overwritten, and
+    content that is already somewhere in `output` is not copied again.
 
     Args:
         sources: A file, folder, zip archive or manifest (a path or a DataFrame), or a list of these.
         output: The folder that gets the subfolders.
-        by: The target whose labels name them. By default the model's first.
+        by: The target whose labels name them. By default the model's first. Several, as `"period/composer"` or a list,
+            give folders within folders.
         model: A `Model` or a model file. By default the built-in model.
         threshold: The probability below which an answer is doubtful.
         dry_run: Whether only to say where each file would go.
@@ -174,19 +178,21 @@ def sort(
 
     Returns:
         A DataFrame with a row per piece: `path`; `to`, where its copy is; `action` (`copied`, `would copy`,
-        `already there` or `same as another file`); the label and its probability, such as `genre` and `genre_p`; and
-        `error`.
+        `already there` or `same as another file`); each target's label and probability, such as `genre` and `genre_p`;
+        and `error`.
 
     Raises:
         ReadError: The model cannot be read.
-        UsageError: The model has no such target, or all the files are already inside `output`.
+        UsageError: The model has no such target, one is named twice, or all the files are already inside `output`.
 
     Example:
         >>> stilo.sort("examples/victimae-paschali.krn", "sorted", by="genre")[["to", "action"]].values.tolist()
         [['sorted/chant/victimae-paschali.krn', 'copied']]
+        >>> stilo.sort("examples/victimae-paschali.krn", "nested", by="period/genre").to[0]
+        'nested/medieval/chant/victimae-paschali.krn'
     """
     model, folder = for_music(model), Path(output)
-    by = model.target(by)
+    targets = _targets(model, by)
     found, inside = collect(sources), folder.resolve()
     entries = [entry for entry in found if not Path(entry.file).resolve().is_relative_to(inside)]
     if not entries:
@@ -196,15 +202,40 @@ def sort(
 
     def rows(destination: Destination) -> Iterator[Row]:
         for entry, result in zip(entries, classifications(entries, model, batch), strict=True):
-            doubtful = not result.error and (result.unfamiliar or result[by].probability < threshold)
-            subfolder = UNREADABLE if result.error else DOUBTFUL if doubtful else result[by].label
-            yield result.row() | _copy(entry, destination, subfolder)
+            yield result.row() | _copy(entry, destination, _subfolders(result, targets, threshold))
 
-    with sorting.opened(folder, dry_run=dry_run) as destination:
-        return frame(list(rows(destination)), ("path", "to", "action", by, f"{by}_p", "error"))
+    inner_labels = [label for target in targets[1:] for label in (*model.labels_by_target[target], DOUBTFUL)]
+    answers = [column for target in targets for column in (target, f"{target}_p")]
+    with sorting.opened(folder, inner_labels=inner_labels, dry_run=dry_run) as destination:
+        return frame(list(rows(destination)), ("path", "to", "action", *answers, "error"))
 
 
-def _copy(entry: Entry, destination: Destination, subfolder: str) -> Row:
+def _targets(model: Model, by: str | Sequence[str] | None) -> list[str]:
+    """From the outermost folder inwards. A target's own name may have a slash in it."""
+    if by is None or (isinstance(by, str) and tidy(by) in map(tidy, model.targets)):
+        return [model.target(by)]
+    names = by.split("/") if isinstance(by, str) else list(by)
+    if not names or not all(map(tidy, names)):
+        raise UsageError(f"a target is missing in {by!r}; write them as in {'/'.join(model.targets[:2])}")
+    targets = list(map(model.target, names))
+    if twice := [target for target in targets if targets.count(target) > 1]:
+        raise UsageError(f"{by!r} names {twice[0]} twice; each folder within a folder needs another target")
+    return targets
+
+
+def _subfolders(result: Classification, targets: list[str], threshold: float) -> list[str]:
+    """The labels as far as they are sure."""
+    if result.error or result.unfamiliar:
+        return [UNREADABLE if result.error else DOUBTFUL]
+    labels: list[str] = []
+    for target in targets:
+        if result[target].probability < threshold:
+            return [*labels, DOUBTFUL]
+        labels.append(result[target].label)
+    return labels
+
+
+def _copy(entry: Entry, destination: Destination, subfolders: list[str]) -> Row:
     try:
         data = entry.load()
     except ReadError:
@@ -217,6 +248,6 @@ def _copy(entry: Entry, destination: Destination, subfolder: str) -> Row:
             "action": "same as another file" if destination.is_new(present) else "already there",
         }
     return {
-        "to": str(destination.put(data, subfolder, entry.file_name)),
+        "to": str(destination.put(data, subfolders, entry.file_name)),
         "action": "would copy" if destination.dry_run else "copied",
     }

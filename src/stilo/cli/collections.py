@@ -52,7 +52,7 @@ def duplicates(paths: options.Paths, out: Any = None, batch: Any = None) -> None
 def sort(
     paths: options.Paths,
     output: Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="The folder to copy into.")],
-    by: Annotated[str | None, options.answer("--by", "--target")] = None,
+    by: Annotated[str | None, options.answer("--by", "--target", nested=True)] = None,
     model: options.ModelFile = None,
     threshold: Annotated[
         float, typer.Option(min=0, max=1, metavar="SHARE", help="Files less sure than this go to _doubtful.")

@@ -20,8 +20,9 @@ class SearchKind(StrEnum):
     auto = "auto"
 
 
-def answer(*names: str) -> Any:
+def answer(*names: str, nested: bool = False) -> Any:
     meaning = "genre (the default), period or composer; or a target of your model."
+    meaning += " Several, as in period/composer, give folders within folders." * nested
     return Option(*names, metavar="TARGET", help=meaning, autocompletion=lambda: ["genre", "period", "composer"])
 
 

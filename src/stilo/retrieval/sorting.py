@@ -8,7 +8,7 @@ import hashlib
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -39,10 +39,10 @@ def _numbered(folder: Path, stem: str, ending: str = "") -> Iterator[Path]:
 
 
 @contextmanager
-def opened(folder: Path, *, dry_run: bool) -> Iterator["Destination"]:
-    """Waits for any other run that is sorting into this folder."""
+def opened(folder: Path, *, inner_labels: Iterable[str] = (), dry_run: bool) -> Iterator["Destination"]:
+    """Waits for any other run that is sorting into this folder. `inner_labels` name folders within folders."""
     if dry_run:
-        yield Destination(folder, dry_run=True)
+        yield Destination(folder, inner_labels=inner_labels, dry_run=True)
         return
     lock = FileLock(make_folder(folder) / _LOCK)
     try:
@@ -54,7 +54,7 @@ def opened(folder: Path, *, dry_run: bool) -> Iterator["Destination"]:
     except OSError as error:
         raise StiloError(f"{folder}: cannot be written: {error.strerror}") from None
     try:
-        yield Destination(folder, dry_run=False)
+        yield Destination(folder, inner_labels=inner_labels, dry_run=False)
     finally:
         with suppress(OSError):
             (folder / _LOCK).unlink()
@@ -62,7 +62,7 @@ def opened(folder: Path, *, dry_run: bool) -> Iterator["Destination"]:
 
 
 class Destination:
-    def __init__(self, folder: Path, *, dry_run: bool) -> None:
+    def __init__(self, folder: Path, *, inner_labels: Iterable[str] = (), dry_run: bool) -> None:
         self.folder, self.dry_run = folder, dry_run
         self._taken: set[str] = set()
         """Without letter case, which the disks of Windows and macOS ignore."""
@@ -70,11 +70,11 @@ class Destination:
         self._unread: dict[int, list[Path]] = {}
         """By size. A file is read only when a piece of its size turns up."""
         self._by_content: dict[bytes, Path] = {}
-        seen = set()
+        seen, inner = set(), set(map(_fitted, inner_labels))
         for root, folders, files in os.walk(folder, followlinks=True):
-            # A label's folder may be a link to another disk. Deeper links may lead to the originals.
+            # A label's folder may be a link to another disk. Other deep links may lead to the originals.
             linked = Path(root).is_symlink() and folder not in (Path(root), Path(root).parent)
-            if linked or (real := Path(root).resolve()) in seen:
+            if (linked and Path(root).name not in inner) or (real := Path(root).resolve()) in seen:
                 folders.clear()
                 continue
             seen.add(real)
@@ -101,8 +101,11 @@ class Destination:
         """Whether this run put the file there."""
         return place in self._new
 
-    def put(self, data: bytes, subfolder: str, name: str) -> Path:
-        folder = next(path for path in _numbered(self.folder, subfolder) if path.is_dir() or not os.path.lexists(path))
+    def put(self, data: bytes, subfolders: Sequence[str], name: str) -> Path:
+        """Into the last of the subfolders, each of which is within the one before."""
+        folder = self.folder
+        for subfolder in subfolders:
+            folder = next(path for path in _numbered(folder, subfolder) if path.is_dir() or not os.path.lexists(path))
         names = _numbered(folder, Path(name).stem, Path(name).suffix[:20])
         place = next(path for path in names if str(path).casefold() not in self._taken and not os.path.lexists(path))
         if not self.dry_run:
