@@ -158,7 +158,8 @@ class Piece(Displayable):
         return len(self.onset)
 
     def __repr__(self) -> str:
-        return f"<Piece: {len(self)} notes, {len(self.parts)} parts, {self.length / self.resolution:g} quarter notes>"
+        parts = "1 part" if len(self.parts) == 1 else f"{len(self.parts)} parts"
+        return f"<Piece: {len(self)} notes, {parts}, {self.length / self.resolution:g} quarter notes>"
 
     @property
     def end(self) -> Array:
@@ -256,7 +257,7 @@ class Piece(Displayable):
         Example:
             >>> piece = stilo.read("examples/bach-prelude.mid")
             >>> piece.excerpt(0, 4 * piece.resolution)
-            <Piece: 16 notes, 1 parts, 4 quarter notes>
+            <Piece: 16 notes, 1 part, 4 quarter notes>
         """
         stop = min(stop, self.length)
         columns = self._columns((self.onset >= start) & (self.onset < stop))

@@ -60,14 +60,10 @@ def test_transposing_changes_only_the_register(piece):
     assert differing(measured(piece), measured(moved), steady) == []
 
 
-def test_tempo_titles_and_part_names_change_nothing(piece):
+def test_titles_and_part_names_change_nothing_and_tempo_only_its_own_features(piece):
     parts = tuple(replace(part, name="Waltz") for part in piece.parts)
-    assert (
-        differing(
-            measured(piece), measured(replace(piece, tempos=((0, 33.0),), header={"title": "Waltz"}, parts=parts))
-        )
-        == []
-    )
+    other = replace(piece, tempos=((0, 33.0),), header={"title": "Waltz"}, parts=parts)
+    assert differing(measured(piece, "all,-tempo"), measured(other, "all,-tempo")) == []
 
 
 def test_doubling_the_note_values_changes_no_portable_feature(examples):

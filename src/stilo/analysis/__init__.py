@@ -14,7 +14,7 @@ from stilo.analysis.repeats import without_repeats
 from stilo.analysis.spelling import nearest_spelling, spell
 from stilo.analysis.voices import Voices
 from stilo.errors import ReadError
-from stilo.piece import Array, Piece
+from stilo.piece import DEFAULT_TEMPO, Array, Piece
 from stilo.sequences import moving_mean
 from stilo.slices import Slices
 from stilo.transcription import Transcription, transcribe
@@ -123,6 +123,12 @@ class Analysis:
     def original_onsets(self) -> Array:
         """Where each slice begins in the piece as it was read, in that piece's ticks."""
         return np.minimum.reduceat(self.piece.onset[self.transcription.source], self.slices.first_note)
+
+    @cached_property
+    def seconds(self) -> Array | None:
+        """When each slice begins by the clock. None without a tempo, or with only the one that files get unasked."""
+        stated = any(abs(tempo - DEFAULT_TEMPO) > 0.01 for _, tempo in self.piece.tempos)
+        return self.piece.seconds(self.original_onsets) if stated or self.transcription.performed else None
 
     @cached_property
     def voices(self) -> Voices:

@@ -33,7 +33,7 @@ def read(source: Any) -> Piece:
 
     Example:
         >>> stilo.read("examples/chopin-prelude.musicxml")
-        <Piece: 170 notes, 1 parts, 48 quarter notes>
+        <Piece: 170 notes, 1 part, 48 quarter notes>
     """
     return entry_at(source).read()
 

@@ -7,11 +7,14 @@ from stilo.descriptors.plugins.loading import load_installed
 
 _SUBJECTS = {
     "frederico": "frederico",
-    "portable": "scoring register tonality melody sonority progressions counterpoint texture rhythm meter form edges",
+    "portable": "scoring register tonality melody sonority progressions counterpoint texture rhythm meter form edges "
+    "figures sections",
+    "stated": "parts tempo words",
     "buzzanca": "buzzanca",
     "rich": "buzzanca touch",
 }
-"""`portable` leaves out the study's features, which depend on spelling, note values and how repeats are written."""
+"""`portable` leaves out the study's features, which depend on spelling, note values and how repeats are written, and
+the `stated` ones, which one file of a piece has and another lacks."""
 
 
 def _declared_in(subjects: str) -> dict[str, Feature]:
@@ -20,7 +23,7 @@ def _declared_in(subjects: str) -> dict[str, Feature]:
 
 
 SETS = {name: _declared_in(subjects) for name, subjects in _SUBJECTS.items()}
-FEATURES = SETS["frederico"] | SETS["portable"]
+FEATURES = SETS["frederico"] | SETS["portable"] | SETS["stated"]
 """Stilo's own features of whole pieces."""
 BUILT_IN = FEATURES | SETS["rich"]
 """With those of windows. Learners go by these alone, since their workers know of no others."""

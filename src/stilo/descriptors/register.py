@@ -59,3 +59,31 @@ def width(a: Analysis) -> Any:
         spread(section_means(midi, 12)),
         slices.top.argmax() / len(slices),
     )
+
+
+_OPEN_STRINGS = (40, 45, 50, 55, 59, 64)
+_TONICS = ["C", "C sharp or D flat", "D", "E flat", "E", "F", "F sharp", "G", "A flat", "A", "B flat", "B"]
+
+
+@feature(
+    *each("tonic_{}", "The tonic is {}.", enumerate(_TONICS), "yes/no"),
+    ("black_keys", "share", "Share of the notes that a keyboard has on black keys."),
+    ("sharp_side", "share", "How much commoner F sharp and C sharp are than B flat and E flat, among all notes."),
+    ("open_strings", "share", "Share of the bass line's notes that a guitar has on open strings."),
+    ("within_guitar", "share", "Share of the notes that lie in the compass of a guitar."),
+    ("within_choir", "share", "Share of the notes that lie in the compass of a choir."),
+    ("below_cello", "share", "Share of the notes that lie too low for a cello."),
+    ("above_harpsichord", "share", "Share of the notes that lie above F6, where keyboards ended before 1790."),
+    category="register",
+    absolute_pitch=True,
+)
+def compass(a: Analysis) -> Any:
+    midi = a.score.midi
+    used = shares(midi % 12, 12)
+    return (
+        np.arange(12) == a.key_number % 12,
+        used[[1, 3, 6, 8, 10]].sum(),
+        used[[1, 6]].sum() - used[[3, 10]].sum(),
+        mean(np.isin(a.bass.midi, _OPEN_STRINGS)),
+        [mean(flags) for flags in ((midi >= 40) & (midi <= 83), (midi >= 41) & (midi <= 81), midi < 36, midi > 89)],
+    )

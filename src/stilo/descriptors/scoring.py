@@ -65,3 +65,31 @@ def scoring(a: Analysis) -> Any:
         doubled,
         drums,
     )
+
+
+_PLAYERS = {
+    "violin": ("violins", {"violn"}),
+    "cello": ("cellos", {"cello"}),
+    "string_section": ("a body of strings", {"strings"}),
+    "flute": ("flutes", {"flt", "picco", "flt_a", "flt_b"}),
+    "early": ("recorders or viols", {"fltds", "fltda", "fltdt", "fltdb", "viol"}),
+    "oboe": ("oboes", {"oboe", "cangl"}),
+    "clarinet": ("clarinets", {"clar", "clars"}),
+    "bassoon": ("bassoons", {"fagot"}),
+    "trumpet": ("trumpets", {"tromp"}),
+    "trombone": ("trombones or tubas", {"tromb", "tuba"}),
+    "harp": ("harps", {"arpa"}),
+    "percussion": ("percussion other than timpani", _family("percussion") - {"timpa"}),
+    "singer": ("singers", _family("voice")),
+    "string": ("bowed strings of any kind", _family("strings")),
+    "wind": ("wind instruments of any kind", _family("woodwind") | _family("brass")),
+}
+
+
+@feature(
+    *each("{}_parts", "How many parts are for {}.", [(k, v[0]) for k, v in _PLAYERS.items()], "parts"),
+    category="scoring",
+    as_written=True,
+)
+def players(a: Analysis) -> Any:
+    return [sum(not codes.isdisjoint(part.instruments) for part in a.score.parts) for _, codes in _PLAYERS.values()]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from stilo.piece import Array
+from stilo.sequences import true_runs
 
 
 def ratio(part: float, whole: float) -> float:
@@ -16,6 +17,18 @@ def mean(values: Array, weights: Array | None = None) -> float:
 def spread(values: Array) -> float:
     """The standard deviation."""
     return float(np.sqrt(mean((values - mean(values)) ** 2)))
+
+
+def correlation(one: Array, other: Array) -> float:
+    """0 where either does not vary."""
+    scale = spread(one) * spread(other)
+    return mean((one - mean(one)) * (other - mean(other))) / scale if scale > 1e-9 else 0.0
+
+
+def in_runs(flags: Array, shortest: int) -> float:
+    """The share of the flags that are set in runs of at least this length."""
+    starts, stops = true_runs(flags)
+    return ratio((stops - starts)[stops - starts >= shortest].sum(), len(flags))
 
 
 def shares(classes: Array, count: int, weights: Array | None = None) -> Array:

@@ -6,9 +6,9 @@ import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.descriptors.declaration import each, feature, pairs
-from stilo.descriptors.statistics import mean, pair_shares, ratio, section_means, shares, spread
+from stilo.descriptors.statistics import in_runs, mean, pair_shares, section_means, shares, spread
 from stilo.piece import Array
-from stilo.sequences import moving_mean, true_runs
+from stilo.sequences import moving_mean
 from stilo.slices import Slices
 
 _COUNTS = list(enumerate(("one", "two", "three", "four", "five", "six", "seven or more"), 1))
@@ -80,11 +80,6 @@ def _beyond_two_hands(slices: Slices) -> Array:
     return np.bincount(index, between, len(slices)) > 0
 
 
-def _in_runs(flags: Array, shortest: int) -> float:
-    starts, stops = true_runs(flags)
-    return ratio((stops - starts)[stops - starts >= shortest].sum(), len(flags))
-
-
 @feature(
     *each(
         "figure_{}",
@@ -114,17 +109,17 @@ def figuration(a: Analysis) -> Any:
     step, skip = (size >= 1) & (size <= 2), (size >= 3) & (size <= 9)
     back = (move == -before) & (size > 0)
     figures = [
-        _in_runs(step & (move > 0), 4),
-        _in_runs(step & (move < 0), 4),
-        _in_runs(step & (move * before > 0), 7),
-        _in_runs((size == 1) & (move == before), 2),
-        _in_runs(skip & (move > 0), 3),
-        _in_runs(skip & (move < 0), 3),
-        _in_runs(size >= 3, 8),
+        in_runs(step & (move > 0), 4),
+        in_runs(step & (move < 0), 4),
+        in_runs(step & (move * before > 0), 7),
+        in_runs((size == 1) & (move == before), 2),
+        in_runs(skip & (move > 0), 3),
+        in_runs(skip & (move < 0), 3),
+        in_runs(size >= 3, 8),
         4 * mean(back & (move > 0) & (earlier > move) & (np.roll(move, -1) < -move) & (earlier >= 5)),
-        _in_runs(back, 3),
-        _in_runs(size == 12, 2),
-        _in_runs(size == 0, 3),
+        in_runs(back, 3),
+        in_runs(size == 12, 2),
+        in_runs(size == 0, 3),
         mean(back & np.roll(back, 2) & ~np.roll(back, 1)),
     ]
     sound = np.add.reduceat(midi**3, slices.first_note)

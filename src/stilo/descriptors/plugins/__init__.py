@@ -20,7 +20,7 @@ from stilo.errors import StiloError, UsageError
 
 _RESERVED = (
     "path", "error", "start", "end", "work", "source", "start_s", "end_s",
-    "all", "columns", "plugins", "frederico", "portable", "buzzanca", "rich",
+    "all", "columns", "plugins", "frederico", "portable", "stated", "buzzanca", "rich",
 )  # fmt: skip
 """The other columns of a table of features, and the sets."""
 
