@@ -8,101 +8,112 @@ import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.instruments import in_family
+from stilo.learning.playing import Random, from_audio, performed
 from stilo.piece import Meter, Part, Piece
 from stilo.sequences import moving_mean
 from stilo.versions import code_version
 
-Random = np.random.Generator
+_STAND_INS = {
+    "voice": ("vox", "vox", "vox", "flt", "oboe", "clar", "fagot", "fltda", "organ", "strings", "tromb", "piano"),
+    "strings": ("strings", "strings", "violn"),
+    "keyboard": ("cemba", "organ", "piano", "piano", "piano"),
+}
+_TEMPO_EVERY = 16
+"""Attacks."""
 
-_STAND_INS = ("flt", "oboe", "clar", "fagot", "organ", "strings", "vox", "tromb")
+
+def _transposed(piece: Piece, random: Random) -> Piece:
+    shift = int(np.clip(random.integers(-3, 4), -piece.midi.min(), 127 - piece.midi.max())) * (random.random() < 0.4)
+    return replace(piece, midi=piece.midi + shift, fifths=None, bend=None)
 
 
 def _rescored(piece: Piece, random: Random) -> Piece:
-    """Files often name no instrument, or one that stands in for a voice or for another keyboard."""
-    draw = random.random()
-    keyboard = str(random.choice(("cemba", "organ", "piano")))
+    """A sound stands in for a voice, for solo strings or for an older keyboard; or a piano for everything."""
+    if random.random() < 0.12:
+        return replace(piece, parts=(Part(instruments=("piano",)),) * len(piece.parts))
+    sounds = {family: str(random.choice(codes)) for family, codes in _STAND_INS.items() if random.random() < 0.7}
+    mixed = random.random() < 0.3
 
-    def instruments(part: Part) -> tuple[str, ...]:
-        if draw < 0.2:
-            return ()
-        if draw < 0.35 and in_family(part.instruments, "voice"):
-            return (str(random.choice(_STAND_INS)),)
-        if draw < 0.5 and {"cemba", "organ"}.intersection(part.instruments):
-            return (keyboard,)
-        return part.instruments
+    def instruments(codes: tuple[str, ...]) -> tuple[str, ...]:
+        family = next((family for family in sounds if in_family(codes, family)), None)
+        if family is None or codes == ("piano",):
+            return codes
+        return (str(random.choice(_STAND_INS[family])) if mixed and family == "voice" else sounds[family],)
 
-    shift = int(np.clip(random.integers(-3, 4), -piece.midi.min(), 127 - piece.midi.max()))
-    parts = tuple(Part(instruments=instruments(part)) for part in piece.parts)
-    return replace(piece, parts=parts, midi=piece.midi + shift, fifths=None, bend=None)
+    return replace(piece, parts=tuple(Part(instruments=instruments(part.instruments)) for part in piece.parts))
 
 
-def excerpt(analysis: Analysis, random: Random) -> Piece:
-    """From a third to three quarters of the piece, often from its start."""
-    score, onsets = _rescored(analysis.score, random), analysis.slices.onset
-    size = min(max(int(len(onsets) * random.uniform(0.3, 0.75)), 60), len(onsets))
-    first = 0 if random.random() < 0.3 else int(random.integers(len(onsets) - size + 1))
-    return score.excerpt(int(onsets[first]), int(np.append(onsets, score.length)[first + size]))
+def _retracked(piece: Piece, random: Random) -> Piece:
+    """With a track for each hand, or with one for all the parts that have the same sound."""
+    if len(piece.parts) <= 2 and random.random() < 0.6:
+        last = len(piece.parts) - 1
+        lower = (piece.part == last) & (piece.midi < moving_mean(piece.midi, 16))
+        return replace(piece, part=piece.part + lower, parts=(*piece.parts, piece.parts[last]))
+    if random.random() < 0.25:
+        parts = tuple(dict.fromkeys(piece.parts))
+        return replace(piece, part=np.array([parts.index(part) for part in piece.parts])[piece.part], parts=parts)
+    return piece
+
+
+def _tempos(analysis: Analysis, ticks: float, random: Random) -> tuple[tuple[int, float], ...]:
+    """Near the piece's own, where each of its ticks becomes so many of 480 to the quarter."""
+    if analysis.seconds is None:
+        return ()
+    onsets, seconds = analysis.slices.onset[::_TEMPO_EVERY] * ticks, analysis.seconds[::_TEMPO_EVERY]
+    tempos = np.diff(onsets) / 8 / np.maximum(np.diff(seconds), 0.1) * np.exp(random.normal(0, 0.15))
+    return tuple(zip([0, *np.rint(onsets[1:]).astype(int).tolist()], tempos.tolist(), strict=False))
 
 
 def sequenced(analysis: Analysis, random: Random) -> Piece:
-    """As a sequencer leaves it: notes cut short, other note values, and perhaps a default time signature."""
-    score = _rescored(analysis.score, random)
+    """As a sequencer leaves it: other sounds, tracks and note values, notes cut short, and perhaps a default meter."""
+    score = _retracked(_rescored(analysis.score, random), random)
     scale = Fraction(2) ** int(random.choice((-1, 0, 0, 0, 1)))
     ticks = float(480 * scale / score.resolution)
-    gate = random.uniform(0.6, 1) - np.abs(random.normal(0, random.uniform(0, 0.15), len(score)))
+    gate = random.uniform(0.6, 1.05) - np.abs(random.normal(0, random.uniform(0, 0.15), len(score)))
     meters = tuple(Meter(round(m.onset * ticks), m.numerator, m.denominator / scale) for m in score.meters)
-    careless = not meters or random.random() < 0.5
+    careless = not meters or random.random() < 0.35
     return replace(
         score,
         notated=False,
         resolution=480,
         length=round(score.length * ticks),
         onset=np.rint(score.onset * ticks).astype(np.int64),
-        duration=np.rint(score.duration * ticks * np.maximum(gate, 0.3)).astype(np.int64),
+        duration=np.rint(score.duration * ticks * np.clip(gate, 0.3, 1)).astype(np.int64),
         bar_onsets=np.rint(score.bar_onsets * ticks).astype(np.int64),
         meters=(Meter(0, 4, Fraction(4)),) if careless else meters,
+        tempos=_tempos(analysis, ticks, random),
+        lyrics=(),
     )
 
 
-def performed(analysis: Analysis, random: Random) -> Piece:
-    """As someone might play it: rubato, uneven chords, free articulation and a few slips."""
-    score, slices = _rescored(analysis.score, random), analysis.slices
-    count, freedom = len(slices), random.uniform(0.3, 1.3)
-    sway = sum(moving_mean(random.normal(0, 1, count), reach) * np.sqrt(2 * reach + 1) for reach in (1, 4, 20))
-    stretch = np.exp(freedom * (0.07 * sway + random.normal(0, 0.05, count)))
-    stretch[analysis.phrase_ends] *= 1 + 0.25 * freedom
-    # Long runs of even notes go fast, and music with few attacks to the beat goes slowly.
-    pace = 0.42 * (slices.pace / analysis.beat) ** 0.6 * np.exp(random.normal(0, 0.25))
-    seconds = np.cumsum([0.1, *(slices.length / slices.pace * np.clip(pace, 0.09, 0.9) * stretch)])
-    ticks = np.append(slices.onset, slices.onset[-1] + slices.length[-1])
-    onset, end = (np.interp(times, ticks, seconds) for times in (score.onset, score.end))
-    touch = np.exp(random.normal(random.uniform(-0.4, 0), 0.25, len(score)))
-    duration = np.maximum((end - onset) * np.minimum(touch, 1 + 0.1 / (end - onset + 0.1)), 0.04)
-    onset = np.maximum(onset + random.normal(0, 0.011 * freedom, len(score)), 0)
-    played = Piece(
-        resolution=500,
-        length=int(1000 * (onset + duration).max()) + 1,
-        onset=(1000 * onset).astype(np.int64),
-        duration=(1000 * duration).astype(np.int64),
-        midi=np.clip(score.midi + random.choice((-1, 0, 1), len(score), p=(0.002, 0.996, 0.002)), 0, 127),
-        part=score.part,
-        parts=score.parts,
-        notated=False,
-    )
-    return played.select((random.random(len(played)) > 0.02) | (np.arange(len(played)) == 0))
+def recorded(analysis: Analysis, random: Random) -> Piece:
+    """Played onto one track, and perhaps transcribed from the sound. Real playing is always transcribed."""
+    if analysis.transcription.performed:
+        return from_audio(analysis.piece, random)
+    played = performed(analysis, random)
+    return from_audio(played, random) if random.random() < 0.4 else played
+
+
+def excerpt(analysis: Analysis, random: Random) -> Piece:
+    """From a third to most of the piece, often from its start, in a score that states nothing but its notes."""
+    score, onsets = analysis.score, analysis.slices.onset
+    size = min(max(int(len(onsets) * random.uniform(0.35, 0.85)), 60), len(onsets))
+    first = 0 if random.random() < 0.3 else int(random.integers(len(onsets) - size + 1))
+    bare = replace(score, parts=(Part(),) * len(score.parts), tempos=(), lyrics=(), drum_onsets=score.onset[:0])
+    return bare.excerpt(int(onsets[first]), int(np.append(onsets, score.length + 1)[first + size]))
 
 
 @dataclass(frozen=True)
 class Variants:
-    """Four of each piece. Seeded by its notes, a piece gets the same ones wherever it stands in a batch."""
+    """Three of each piece, none with words. Seeded by its notes, a piece gets the same wherever it stands."""
 
     seed: int
-    code: str = field(default_factory=lambda: code_version("learning/augmentation.py"))
-    kinds = (sequenced, performed, excerpt, performed)
+    code: str = field(default_factory=lambda: code_version("learning/augmentation.py", "learning/playing.py"))
+    kinds = (sequenced, recorded, excerpt)
 
     def __len__(self) -> int:
         return len(self.kinds)
 
     def __call__(self, analysis: Analysis) -> list[Piece]:
         random = np.random.default_rng([self.seed, zlib.crc32(analysis.piece.midi.tobytes())])
-        return [make(analysis, random) for make in self.kinds]
+        return [_transposed(make(analysis, random), random) for make in self.kinds]
