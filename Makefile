@@ -8,8 +8,9 @@ KILLS ?= 200
 export UNPACKED ?= build/unpacked
 BIN := .venv/bin
 CORPUS := $(DATA)/corpus/manifest.csv
+WIDE := $(if $(wildcard $(DATA)/packs),$(UNPACKED),$(DATA))/wide/manifest.csv
 
-.PHONY: demo test lint examples oldest docs model accuracy analysis weights pins search bench readers musescore fuzz kills
+.PHONY: demo test lint examples oldest docs model accuracy recognition analysis weights pins search bench readers musescore fuzz kills
 
 demo: .venv/.core
 	$(BIN)/stilo classify examples
@@ -38,11 +39,14 @@ oldest: | $(BIN)/python
 docs: .venv/.docs
 	$(BIN)/python -m mkdocs build --strict --quiet
 
-model: .venv/.model $(CORPUS)
-	$(BIN)/python -m tools.build_model $(CORPUS)
+model: .venv/.model $(WIDE)
+	$(BIN)/python -m tools.build_model $(WIDE)
 
-accuracy: .venv/.model $(CORPUS)
-	$(BIN)/python -m tools.measure_model $(DATA)
+accuracy: .venv/.model $(WIDE) $(CORPUS)
+	$(BIN)/python -m tools.measure_model $(DATA) $(WIDE) $(ANSWERS)
+
+recognition: .venv/.lab $(WIDE)
+	$(BIN)/python -m tools.measure_recognition $(DATA) $(WIDE)
 
 analysis: .venv/.lab $(CORPUS)
 	$(BIN)/python -m tools.measure_analysis $(DATA)
@@ -74,6 +78,11 @@ kills: .venv/.core $(CORPUS)
 
 $(UNPACKED):
 	$(SHARED)/unpack $@
+
+$(UNPACKED)/wide/manifest.csv: | $(UNPACKED) ;
+
+$(DATA)/wide/manifest.csv: | .venv/.lab
+	$(BIN)/stilo corpus fetch wide -o $(DATA)
 
 $(CORPUS): | .venv/.lab
 	$(BIN)/stilo corpus fetch -o $(DATA)

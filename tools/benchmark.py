@@ -91,13 +91,11 @@ def peers(corpus: Path) -> None:
         found.addData(music21.converter.parse(path, forceSource=True))
         found.process()
 
-    model, study, every = stilo.load(), *(Features(Extractor(select(name))) for name in ("frederico", "all"))
+    model, study = stilo.load(), Features(Extractor(select("frederico")))
     ours = {
         "stilo read": stilo.read,
         "stilo read + 64": lambda path: study(stilo.read(path)),
-        "stilo read + all + classify": lambda path: model.judge(
-            every(stilo.read(path))[:, -len(model.features) :], [""]
-        ),
+        "stilo read + classify": lambda path: model.classify([model.job(stilo.read(path))], [""]),
     }
     theirs = {
         "music21 read": lambda path: music21.converter.parse(path, forceSource=True),

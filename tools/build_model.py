@@ -1,4 +1,4 @@
-"""Train the built-in model: `python -m tools.build_model MANIFEST`."""
+"""Train the built-in model, and store the pieces that it recognises: `python -m tools.build_model WIDE_MANIFEST`."""
 
 import sys
 from dataclasses import replace
@@ -6,30 +6,36 @@ from pathlib import Path
 
 import numpy as np
 
+from stilo.batch import Batch
 from stilo.cli.arguments import batch
 from stilo.corpus.dataset import Dataset
-from stilo.corpus.loading import load_dataset
-from stilo.learning.augmentation import Variants
 from stilo.learning.training import Recipe, train
-from stilo.model.predictor import OTHER
+from stilo.model import Model
 from tools.networks import TorchEnsemble
+from tools.other_music import is_other, single_lines, train_other_music
+from tools.vocabulary import train_vocabulary
+from tools.wide import TARGETS, dataset_of, measured, repertoire
 
-RECIPE = Recipe(("genre", "period", "composer"), TorchEnsemble(), min_works=8, open_targets=("composer",))
-DESTINATION = Path(__file__).parents[1] / "src" / "stilo" / "builtin.stilo"
+RECIPE = Recipe(TARGETS, TorchEnsemble(4), min_works=15, open_targets=("composer",), vocabulary=train_vocabulary)
+PACKAGE = Path(__file__).parents[1] / "src" / "stilo"
 
 
-def corpus(manifest: str) -> Dataset:
-    """In the corpus, an empty genre means that none of its genres fits: a ballade, an impromptu."""
-    dataset = load_dataset(
-        manifest, RECIPE.targets, augmentation=Variants(0), find_copies=True, batch=batch(None, no_cache=False)
-    )
-    genres = dataset.column("genre")
-    return replace(dataset, columns=dataset.columns | {"genre": np.where(genres == "", OTHER, genres)})
+def build(dataset: Dataset, lines: Dataset, batch: Batch) -> Model:
+    """The music that is not classical teaches only what is unfamiliar."""
+    model = train(dataset.take(np.flatnonzero(~is_other(dataset))), RECIPE, batch)
+    tests = model.familiarity
+    # Nearly one classical file in a hundred has a synthesiser's sound, and the network tells a band without this test.
+    bounds = np.where(tests.raw[dataset.names.index("scored_for_band")] != 0, np.inf, tests.bounds)
+    return replace(model, familiarity=replace(tests, bounds=bounds, other_music=train_other_music(dataset, lines)))
 
 
 if __name__ == "__main__":
-    model = train(corpus(sys.argv[1]), RECIPE, batch(None, no_cache=False))
-    model.save(DESTINATION)
-    for _, error in model.left_out.failures:
+    rows, left_out = measured(manifest := Path(sys.argv[1]))
+    for _, error in left_out.failures:
         print("left out:", error)
-    print(f"{model}: {DESTINATION.stat().st_size / 1e6:.1f} MB")
+    dataset = dataset_of(rows)
+    model = build(dataset, single_lines(dataset, manifest.parent), batch(None, no_cache=False))
+    for part, name in ((model, "builtin.stilo"), (repertoire(rows), "repertoire.npz")):
+        part.save(PACKAGE / name)
+        print(f"{name}: {(PACKAGE / name).stat().st_size / 1e6:.1f} MB")
+    print(model)

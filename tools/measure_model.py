@@ -1,10 +1,12 @@
-"""The figures of docs/model.md: `python -m tools.measure_model DATA`.
+"""The figures of docs/model.md: `python -m tools.measure_model DATA WIDE_MANIFEST [ANSWERS.csv]`.
 
-Each fold runs the built-in model's whole recipe, calibration and choice of composers included, on its training side.
+Each fold runs the built-in model's whole recipe on its training side. It is judged by the corpus's own labels, without
+the corrections that it learned from. The optional file gets every answer, to be read.
 """
 
 import sys
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -13,118 +15,212 @@ import pandas as pd
 
 import stilo
 from stilo.batch import Batch
-from stilo.batch.jobs import Features
+from stilo.batch.jobs import Heard, Hearing
 from stilo.cli.arguments import batch
 from stilo.corpus.dataset import Dataset
 from stilo.descriptors.extraction import Extractor
-from stilo.experiments.results import calibration_error
 from stilo.learning import splits
-from stilo.learning.training import train
+from stilo.model import Model
+from stilo.model.answers import DOUBTFUL_BELOW, Classification
 from stilo.model.predictor import OTHER
-from stilo.sources import collect
-from tools.build_model import RECIPE, corpus
+from stilo.piece import Array, Part, Piece
+from stilo.sources.entry import Entry
+from tools.build_model import build
+from tools.catalogue import read
+from tools.other_music import single_lines
 from tools.sets import present
+from tools.wide import FEATURES, NOT_CLASSICAL, TARGETS, dataset_of, measured, repertoire
 
+FOLDS = 6
+LARGE = 150
+"""Files. A larger collection counts as this many, or three of them would make up a third of every figure."""
+FAMOUS = 15
+GUITAR = "classicalguitarmidi"
+VIEWS = ("style", "no instruments", "no words", "recognition")
 FORMS = ("score", "score_midi", "performance")
-HIDDEN_GENRES = ("mazurka", "fugue", "chanson", "nocturne", "rag", "trio-sonata")
 
 
-def features(paths: list[Path], names: tuple[str, ...]) -> np.ndarray:
-    return np.array([result.values[0] for result in Batch().compute(collect(paths), Features(Extractor(names)))])
+@dataclass
+class Without(Hearing):
+    words: bool = False
+    """Whether it is the words that are taken away, or the names of the instruments."""
+
+    def __call__(self, piece: Piece) -> Array:
+        bare = {"lyrics": ()} if self.words else {"parts": (Part(),) * len(piece.parts)}
+        return super().__call__(replace(piece, **bare))
 
 
-def run(dataset: Dataset, extra: np.ndarray, fold: tuple[str, splits.Split]) -> tuple[pd.DataFrame, np.ndarray]:
-    protocol, split = fold
-    model, test = train(dataset.take(split.train), RECIPE, Batch(jobs=1)), dataset.take(split.test)
-    answers = pd.DataFrame(result.row() for result in model.judge(test.table, list(test.column("path"))))
-    answers = answers.join(pd.DataFrame(test.columns).add_prefix("true_")).assign(protocol=protocol)
-    for target, labels in zip(model.targets, model.labels, strict=True):
-        answers[f"{target}_listed"] = answers[f"true_{target}"].isin(set(labels) - {OTHER})
-    return answers, np.array([result.genre for result in model.judge(extra, [""] * len(extra))])
+def hear(paths: Sequence[Path], job: Hearing) -> list[Heard]:
+    return [job.heard(row) for row, _ in batch(None, no_cache=False).compute([Entry(str(p)) for p in paths], job)]
 
 
-def folds(dataset: Dataset) -> list[tuple[str, splits.Split]]:
+def folds(dataset: Dataset) -> list[splits.Split]:
+    """Each leaves out a sixth of the collections with all their works, and a twelfth of the other works."""
     genres, works = dataset.column("genre"), splits.groups(dataset)
-    made = [("work", split) for split in splits.split(genres, works, works, 5, seed=1)]
-    made += [("source", split) for split in splits.split(genres, dataset.column("source"), works, 8, seed=1)]
-    hidden = np.isin(genres, HIDDEN_GENRES)
-    return [*made, ("genre", splits.Split(np.flatnonzero(~np.isin(works, works[hidden])), np.flatnonzero(hidden)))]
+    by_source = splits.assign_folds(genres, dataset.column("source"), FOLDS, seed=1)
+    by_work, made = splits.assign_folds(genres, works, 2 * FOLDS, seed=1), []
+    for fold in range(FOLDS):
+        foreign = np.isin(works, works[by_source == fold])
+        tested = (by_source == fold) | (by_work == fold) & ~foreign
+        made.append(splits.Split(np.flatnonzero(~foreign & ~tested), np.flatnonzero(tested)))
+    return made
 
 
-def show(name: str, outcomes: pd.Series) -> None:
-    print(f"{name}: {outcomes.mean():.1%} of {len(outcomes)}")
+def trained(dataset: Dataset, lines: Dataset, split: splits.Split) -> Model:
+    return build(dataset.take(split.train), lines, Batch(jobs=1))
 
 
-def report(rows: pd.DataFrame, thesis: set[str]) -> None:
-    works = rows[rows.true_composer != ""].groupby("true_composer").true_work.nunique()
-    for target in RECIPE.targets:
-        rows[f"{target}_right"] = rows[target] == rows[f"true_{target}"]
-    for protocol in ("work", "source"):
-        print(f"\nGrouped by {protocol}")
-        tested = rows[rows.protocol == protocol]
-        named, signed = tested[tested.true_genre != OTHER], tested[tested.true_composer != ""]
-        learned = named.groupby("true_genre").true_source.transform(
-            lambda s: s.value_counts(normalize=True).max() < 0.75
-        )
-        show("genre", named.genre_right)
-        show("genre, where no collection has three quarters of it", named.genre_right[learned])
-        show("genre, the thesis's scores", named.genre_right[named.path.isin(thesis)])
-        for kind, part in named.groupby("true_kind"):
-            show(f"genre, {kind}", part.genre_right)
-        for kind, part in [("all", tested), *tested.groupby("true_kind")]:
-            show(f"period, {kind}", part.period_right[part.true_period != ""])
-        famous = signed[signed.true_composer.map(works) >= 15]
-        for kind, part in [("all", famous), *famous.groupby("true_kind")]:
-            show(f"composer with 15 works or more, {kind}", part.composer_right)
-        show("composer on the list", signed.composer_right[signed.composer_listed])
-        show("composer off the list answered other", signed.composer[~signed.composer_listed] == OTHER)
-        show("no-genre answered other", tested.genre[tested.true_genre == OTHER] == OTHER)
-        show("known genre answered other", named.genre == OTHER)
-        show("flagged unfamiliar", tested.unfamiliar)
-        for target in RECIPE.targets:
-            part = tested[tested[f"true_{target}"] != ""]
-            right = part[f"{target}_right"] | (~part[f"{target}_listed"] & (part[target] == OTHER))
-            error = calibration_error(part[f"{target}_p"].to_numpy(), right.to_numpy())
-            print(f"calibration error, {target}: {error:.3f}")
-        for target in RECIPE.targets:
-            part = famous if target == "composer" else tested[tested[f"true_{target}"] != ""]
-            recall = part.groupby(f"true_{target}")[f"{target}_right"].agg(["size", "mean"])
-            print(
-                recall.join(part.groupby(target)[f"{target}_right"].mean())
-                .set_axis(["n", "recall", "precision"], axis=1)
-                .round(2)
-                .to_csv()
-            )
-    hidden = rows[rows.protocol == "genre"]
-    show("left-out genres answered other", hidden.genre == OTHER)
+def table(results: Sequence[Classification], model: Model, rows: pd.DataFrame) -> pd.DataFrame:
+    """The answers beside the truth. A composer who is not on the model's list should be answered `other`."""
+    answers = pd.DataFrame([result.row() | {"doubt": result.doubt} for result in results], rows.index)
+    answers = answers.drop(columns="path").join(rows.filter(regex="^(true_|path|kind|collection|weight|famous|new)"))
+    answers["likely"], answers["likely_p"] = zip(*(result["genre"].likely for result in results), strict=True)
+    answers["best_listed"] = [next(c for c in result["composer"].probabilities if c != OTHER) for result in results]
+    for target, labels in model.labels_by_target.items():
+        truth = answers[f"true_{target}"]
+        answers[f"{target}_listed"] = truth.isin(labels)
+        unlisted = (answers[target] == OTHER) & ~truth.isin(labels)
+        answers[f"{target}_right"] = (answers[target] == truth).astype(float).where(~truth.isin(["", NOT_CLASSICAL]))
+        answers[f"{target}_fair"] = answers[f"{target}_right"] + unlisted
+    return answers
+
+
+def judged(model: Model, heard: Sequence[Heard]) -> list[Classification]:
+    return model.judge([piece.table for piece in heard], [""] * len(heard), [piece.turns for piece in heard])
+
+
+def show(name: str, rows: pd.DataFrame, outcomes: pd.Series) -> None:
+    """For new works and for new collections: the weighted share, and in brackets the plain one."""
+    cells, outcomes = [], outcomes.astype(float)
+    for new in (False, True):
+        own = (rows.new_collection == new) & outcomes.notna()
+        share = np.average(outcomes[own], weights=rows.weight[own]) if own.any() else None
+        cells.append("" if share is None else f"{share:.1%} ({outcomes[own].mean():.1%} of {own.sum():,})")
+    print(f"{name:60}", *(f"{cell:28}" for cell in cells))
+
+
+def accuracy(rows: pd.DataFrame, thesis: set[str]) -> None:
+    composers = rows.composer_right.where(rows.famous)
+    for target, right in (("genre", rows.genre_right), ("period", rows.period_right), ("composer", composers)):
+        show(target, rows, right)
+        for kind in ("score", "sequenced", "performed"):
+            show(f"  {kind}", rows, right.where(rows.kind == kind))
+    frederico = (rows.kind == "score") & rows.true_genre.isin(thesis)
+    show("genre of scores in Frederico's genres", rows, rows.genre_right.where(frederico))
+    show("composer on the fold's list", rows, composers.where(rows.composer_listed))
     show(
-        "left-out genres answered other, flagged, or below 50%",
-        (hidden.genre == OTHER) | hidden.unfamiliar | (hidden.genre_p < 0.5),
+        "  if other is no answer",
+        rows,
+        (rows.best_listed == rows.true_composer).where(rows.famous & rows.composer_listed),
     )
+    unlisted = ~rows.composer_listed & (rows.true_composer != "")
+    show("composer off the list answered other", rows, (rows.composer == OTHER).where(unlisted))
+    show("scoring", rows, rows.scoring_right)
 
 
-def main(data: Path) -> None:
-    dataset = corpus(str(data / "corpus" / "manifest.csv"))
-    triples = pd.DataFrame(columns=[*FORMS, "work"])
+def honesty(rows: pd.DataFrame) -> None:
+    named = rows.genre_right.notna()
+    for least in (0.8, DOUBTFUL_BELOW):
+        show(f"genre given at {least:.0%} or more", rows, (rows.genre_p >= least).where(named))
+        show("  right among those", rows, rows.genre_right.where(rows.genre_p >= least))
+    sure = named & (rows.likely_p >= 0.8)
+    show("up to three genres given at 80% or more", rows, sure.where(named))
+    among = [
+        truth in likely.replace(",", "").split() for truth, likely in zip(rows.true_genre, rows.likely, strict=True)
+    ]
+    show("  right among those", rows, pd.Series(among, rows.index).where(sure))
+    for target in TARGETS:
+        calibration(target, rows, target)
+    calibration("composer on the fold's list", rows[rows.composer_listed], "composer")
+
+
+def calibration(name: str, rows: pd.DataFrame, target: str) -> None:
+    """The expected calibration error, over ten equal bins."""
+    errors = []
+    for _, part in rows[rows[f"{target}_fair"].notna()].groupby("new_collection"):
+        gaps = part.weight * (part[f"{target}_p"] - part[f"{target}_fair"])
+        errors.append(gaps.groupby(np.minimum(part[f"{target}_p"] // 0.1, 9)).sum().abs().sum() / part.weight.sum())
+    print(f"{'calibration error, ' + name:60}", *(f"{error:<28.3f}" for error in errors))
+
+
+def by_label(rows: pd.DataFrame, target: str) -> None:
+    rows, truth, right = rows[rows[f"{target}_right"].notna()], f"true_{target}", f"{target}_right"
+    recall = rows.pivot_table(right, truth, "new_collection").rename(columns={False: "works", True: "collections"})
+    files = rows[rows.new_collection].groupby(truth).size().rename("files")
+    print((100 * recall).round().astype("Int64").join(files).to_csv())
+
+
+def report(answers: pd.DataFrame, thesis: set[str]) -> None:
+    print(f"{'':60} {'new works':28} new collections")
+    views = {view: answers[answers.view == view].reset_index(drop=True) for view in VIEWS}
+    other = views["style"].true_genre == NOT_CLASSICAL
+    for name, flags in (("other music", other), ("classical music", ~other)):
+        show(f"{name} flagged unfamiliar", views["style"], views["style"].unfamiliar.where(flags))
+    accuracy(rows := views["style"][~other], thesis)
+    honesty(rows)
+    bare, silent, known = (views[view] for view in VIEWS[1:])
+    show("without instruments: scoring", bare, bare.scoring_right)
+    show("  but for the guitar's one large collection", bare, bare.scoring_right.where(bare.collection != GUITAR))
+    show("without instruments: genre", bare, bare.genre_right)
+    show("pieces with words: genre", rows, rows.genre_right.where(rows.path.isin(silent.path)))
+    show("  with the words taken away", silent, silent.genre_right)
+    show("with recognition: recognised", known, known.recognised != "")
+    for target in TARGETS[:3]:
+        show(
+            f"with recognition: {target}", known, known[f"{target}_right"].where(known.famous | (target != "composer"))
+        )
+    show("  on the fold's list", known, known.composer_right.where(known.famous & known.composer_listed))
+    for target in TARGETS:
+        by_label(rows[rows.famous & rows.composer_listed | (target != "composer")], target)
+
+
+def across_formats(folder: Path, models: list[Model], works: list[set[str]]) -> None:
+    """Each piece goes to the first model that has not learned its work."""
+    triples, found = read(folder / "manifest.csv"), []
+    for piece in triples.itertuples():
+        heard = hear([folder / getattr(piece, form) for form in FORMS], Hearing(Extractor(FEATURES)))
+        fresh = (model for model, learned in zip(models, works, strict=True) if piece.work not in learned)
+        if model := next(fresh, None):
+            results = judged(model, heard)
+            right = {form: r.composer == piece.composer for form, r in zip(FORMS, results, strict=True)}
+            found.append(right | {"one genre for all three": len({result.genre for result in results}) == 1})
+    print(f"Composer of {len(found)} pieces in three forms:", pd.DataFrame(found).mean().round(3).to_dict())
+
+
+def main(data: Path, manifest: Path, answers_path: Path | None = None) -> None:
+    rows, _ = measured(manifest)
+    dataset, given = dataset_of(rows), read(manifest).set_index("path").loc[rows.path].reset_index()
+    rows = rows.join(given[list(TARGETS[:3])].assign(scoring=dataset.column("scoring")).add_prefix("true_"))
+    rows["weight"] = np.minimum(LARGE / rows.groupby("collection").path.transform("size"), 1)
+    rows["famous"] = (rows.groupby("true_composer").work.transform("nunique") >= FAMOUS) & (rows.true_composer != "")
+    sung = np.nan_to_num(dataset.table[:, FEATURES.index("singing_parts")]) > 0
+    views = {"style": pd.Series(map(Heard, dataset.values[:, :1], dataset.turns[:, 0], rows.passages))}
+    for view, chosen in (("no instruments", (rows.true_scoring != "") & (rows.index % 3 == 0)), ("no words", sung)):
+        paths, job = rows.path[chosen], Without(Extractor(FEATURES), words=view == "no words")
+        views[view] = pd.Series(hear([manifest.parent / path for path in paths], job), paths.index)
+
+    made, lines, answers = folds(dataset), single_lines(dataset, manifest.parent), []
+    models = list(batch(None, no_cache=False).map(partial(trained, dataset, lines), made, "Training"))
+    for model, (train, test) in zip(models, made, strict=True):
+        tested = rows.iloc[test].assign(
+            new_collection=lambda t, seen=set(rows.collection[train]): ~t.collection.isin(seen)
+        )
+        for view, heard in views.items():
+            if len(own := tested[tested.index.isin(heard.index)]):
+                answers.append(table(judged(model, list(heard[own.index])), model, own).assign(view=view))
+        new = tested[tested.new_collection & (tested.true_genre != NOT_CLASSICAL)]
+        known, heard = repertoire(rows[~rows.collection.isin(new.collection)]), list(views["style"][new.index])
+        results = [r.known_as(known.recognise(h.passages)) for r, h in zip(judged(model, heard), heard, strict=True)]
+        answers.append(table(results, model, new).assign(view="recognition"))
+    if answers_path:
+        pd.concat(answers).to_csv(answers_path, index=False)
+    report(pd.concat(answers), set(read(data / "corpus" / "thesis.csv").genre))
     if present(data / "crossformat"):
-        triples = pd.read_csv(data / "crossformat" / "manifest.csv")
-    extra = features([data / "crossformat" / path for path in triples[list(FORMS)].to_numpy().ravel()], dataset.names)
-    made = folds(dataset)
-    small = replace(dataset, values=dataset.values.astype(np.float32))
-    results = list(batch(None, no_cache=False).map(partial(run, small, extra), made, "Training"))
-    rows = pd.concat([answers for answers, _ in results], ignore_index=True)
-    report(rows, {entry.path for entry in collect(data / "corpus" / "thesis.csv")})
-
-    same = {}
-    for (protocol, split), (_, genres) in zip(made, results, strict=True):
-        for index in np.flatnonzero(~triples.work.isin(dataset.column("work")[split.train]) & (protocol == "work")):
-            same[index] = len(set(genres.reshape(-1, len(FORMS))[index])) == 1
-    if same:
-        show("one genre for score, score MIDI and performance", pd.Series(same))
+        across_formats(data / "crossformat", models, [set(rows.work[split.train]) for split in made])
     if present(data / "unfamiliar"):
-        others = stilo.classify(data / "unfamiliar" / "manifest.csv")
-        show("non-classical files flagged by the built-in model", others.unfamiliar)
+        flagged = stilo.classify(data / "unfamiliar" / "manifest.csv").unfamiliar
+        print(f"Of {len(flagged)} further files of other music, the built-in model flags {flagged.sum()}")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -8,7 +8,8 @@ import sys
 import tempfile
 import time
 import zlib
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +17,14 @@ import pandas as pd
 
 from stilo.analysis import Analysis
 from stilo.analysis.passages import passages
+from stilo.cli.arguments import batch
+from stilo.descriptors.extraction import Extractor
 from stilo.model.recognition import Repertoire
 from stilo.piece import Array, Part, Piece
-from tools.build_repertoire import PassagesOf, classical, corpus, read_passages, repertoire
+from stilo.sources.entry import Entry
 from tools.catalogue import read
 from tools.sets import present
+from tools.wide import classical, measured, repertoire
 
 FOLDS = 5
 ONE_MOVEMENT = (
@@ -51,15 +55,25 @@ def excerpt(piece: Piece, random: np.random.Generator) -> Piece:
 
 
 @dataclass(frozen=True)
-class Altered(PassagesOf):
+class PassagesOf:
+    """A job for a batch: the passages of a piece, which may first be cut or given a transcriber's faults."""
+
     audio: bool = False
     cut: bool = False
     code: int = zlib.crc32(Path(__file__).read_bytes())
+    extractor: Extractor = field(default_factory=lambda: Extractor(()))
+    effort = 0.5
 
     def __call__(self, piece: Piece) -> Array:
         random = np.random.default_rng(zlib.crc32(piece.midi.tobytes()))
         piece = excerpt(piece, random) if self.cut else piece
         return passages(Analysis(from_audio(piece, random) if self.audio else piece))
+
+
+def read_passages(paths: Iterable[Path], job: PassagesOf) -> list[Array]:
+    """A file that cannot be read has none."""
+    results = batch(None, no_cache=False).compute([Entry(str(path)) for path in paths], job)
+    return [values.ravel().astype(np.uint32) for values, _ in results]
 
 
 def digest(works: pd.Series) -> pd.Series:
@@ -80,9 +94,9 @@ def other_versions(rows: pd.DataFrame, folder: Path) -> None:
     played = single & (asked.kind == "performed")
     versions = {"whole": asked.passages}
     for words, chosen, job in (
-        (f"{EXCERPT_SECONDS} seconds", single, Altered(cut=True)),
-        ("imitated transcription from audio", played, Altered(audio=True)),
-        (f"{EXCERPT_SECONDS} seconds of that", played, Altered(audio=True, cut=True)),
+        (f"{EXCERPT_SECONDS} seconds", single, PassagesOf(cut=True)),
+        ("imitated transcription from audio", played, PassagesOf(audio=True)),
+        (f"{EXCERPT_SECONDS} seconds of that", played, PassagesOf(audio=True, cut=True)),
     ):
         paths = asked.path[chosen]
         versions[words] = pd.Series(read_passages((folder / path for path in paths), job), paths.index)
@@ -165,7 +179,7 @@ def speed(rows: pd.DataFrame) -> None:
 
 
 def main(data: Path, manifest: Path, alarms_path: Path | None = None) -> None:
-    rows = corpus(manifest)
+    rows, _ = measured(manifest)
     other_versions(rows, manifest.parent)
     alarms = false_alarms(rows)
     if alarms_path:

@@ -1,4 +1,4 @@
-"""Stilo tells the genre, period and composer of classical music from a score or MIDI file, and shows why.
+"""Stilo tells the genre, period, composer and scoring of classical music from a score or MIDI file, and shows why.
 
 >>> import stilo
 >>> stilo.classify("examples/victimae-paschali.krn").genre

@@ -16,17 +16,10 @@ def test_classify_does_the_rest_of_a_batch_after_a_bad_file(run, examples, tmp_p
     status, out, _ = run("classify", bad, examples, "--format", "csv")
     first, *rest = rows(out)
     assert status == 1
-    assert list(first) == [
-        "path",
-        "genre",
-        "genre_p",
-        "period",
-        "period_p",
-        "composer",
-        "composer_p",
-        "unfamiliar",
-        "error",
-    ]
+    assert ",".join(first) == (
+        "path,genre,genre_p,period,period_p,composer,composer_p,scoring,scoring_p,genre_likely,recognised,known,"
+        "unfamiliar,error"
+    )
     assert first["error"] == f"{bad}: line 2: 1 fields where 2 spines are open"
     assert len(rest) == 4
     assert all(
@@ -74,8 +67,10 @@ def test_targets_and_labels_may_be_typed_in_any_case(run, examples, tmp_path):
 def test_sort_counts_what_it_did(run, examples, tmp_path):
     (copy := tmp_path / "copy.mid").write_bytes((piece := examples / "bach-prelude.mid").read_bytes())
     command = "sort", piece, copy, "-o", tmp_path / "out"
-    assert run(*command)[1].split()[2:] == f"{tmp_path}/out/prelude/ 1 Copied: 1. Same as another file: 1.".split()
-    assert run(*command)[1].endswith("Already there: 2.\nTo sort the same files another way, name another folder.\n")
+    counts = "Copied: 1. Same as another file: 1. Recognised: 2. Judged by style: 0."
+    assert run(*command)[1].split()[2:] == f"{tmp_path}/out/prelude/ 1 {counts}".split()
+    again = run(*command, "--no-recognition")[1]
+    assert again.endswith("Already there: 2.\nTo sort the same files another way, name another folder.\n")
 
 
 def test_features(run, examples):

@@ -34,7 +34,7 @@ print(len(stilo.index(folder, "i")), len(stilo.similar(piece, "i")), len(stilo.r
 print("prelude" in stilo.classify(piece)._repr_html_(), stilo.timeline(piece).label[0], len(stilo.describe()["labels"]))
 """
     done = without_extras(code, examples, examples / "bach-prelude.mid", folder=tmp_path)
-    assert (done.stdout, done.stderr) == ("4 prelude 4\n4 3 4\nTrue prelude 3\n", "")
+    assert (done.stdout, done.stderr) == ("4 prelude 4\n4 3 4\nTrue prelude 4\n", "")
 
 
 @pytest.mark.parametrize(

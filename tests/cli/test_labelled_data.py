@@ -46,7 +46,7 @@ def test_a_table_of_windows_gives_a_model_that_can_be_used(run, tunes, tmp_path)
 def test_labels_that_a_model_lacks_are_named(run, examples, tmp_path):
     (table := tmp_path / "list.csv").write_text(f"path,genre\n{examples}/bach-prelude.mid,Preludes\n")
     record = json.loads(run("evaluate", table, "--target", "genre", "--model", "builtin", "--format", "json")[1])
-    assert record["remarks"][-1].endswith("count as other: Preludes (did you mean prelude?).")
+    assert record["remarks"][-1].endswith("it cannot get right: Preludes (did you mean prelude?).")
 
 
 def test_each_file_counts_once_when_windows_are_pooled(tunes, tmp_path):

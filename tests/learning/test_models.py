@@ -8,7 +8,7 @@ from scores import tune
 from sklearn.pipeline import make_pipeline
 
 import stilo
-from stilo.learning.calibration import CHOICE, calibrated, uncalibrated
+from stilo.learning.calibration import HeldOut, calibrated, uncalibrated
 from stilo.learning.learners import EnsembleLearner
 from stilo.learning.training_set import TrainingSet
 
@@ -85,7 +85,7 @@ def test_calibration_takes_back_overconfidence():
     truth = random.integers(2, size=1000)
     scores = 9 * np.eye(2)[np.where(random.random(1000) < 0.7, truth, 1 - truth)]
     neutral = uncalibrated(TrainingSet.of(np.zeros((2, 1, 1)), [np.array(["a", "b"])], None, ["x"]))
-    fitted = calibrated(neutral, scores, np.zeros(1000), truth[:, None], np.ones((1000, 1)), CHOICE)
+    fitted = calibrated(neutral, HeldOut(scores, np.zeros(1000), truth[:, None], np.ones((1000, 1)), np.zeros(1000)))
     assert fitted.probabilities(scores, np.zeros(1000))[0].max(axis=1).mean() == pytest.approx(0.7, abs=0.04)
 
 

@@ -97,13 +97,15 @@ class Reader:
 
 
 def widen(data, rows):
-    """These files of the corpus stand in for the wide corpus, which the mirror does not have."""
+    """These files stand in for the wide corpus, which the mirror does not have, and their rags for other music."""
     paths = {(row.source, row.origin): data / "corpus" / row.path for row in rows.itertuples()}
     files = [file for file in public.files("wide") if (file.source.source, file.origin) in paths]
     for file in files:
         (data / file.path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(paths[file.source.source, file.origin], data / file.path)
-    write_table([file.row for file in files], data / public.SETS["wide"])
+    listed = [file.row | {"collection": f"collection {number % 6}"} for number, file in enumerate(files)]
+    other = {"genre": "not-classical", "period": "", "composer": ""}
+    write_table([row | other if row["genre"] == "rag" else row for row in listed], data / public.SETS["wide"])
 
 
 def thin(data):

@@ -48,7 +48,7 @@ def test_a_file_goes_as_deep_as_its_labels_are_sure(music, tmp_path, by):
         "_unreadable/broken.krn",
     }
     assert copies.to.tolist() == planned.to.tolist()
-    assert list(copies.columns) == ["path", "to", "action", "period", "period_p", "composer", "composer_p", "error"]
+    assert " ".join(copies.columns) == "path to action period period_p composer composer_p recognised known error"
     assert set(stilo.sort(music, out, by=by).action) == {"already there"}
 
 

@@ -7,10 +7,17 @@ import json
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 import stilo
+from stilo.analysis.turns import KINDS, Turns, turns
 from stilo.model import storage
+from stilo.model.ensemble import Network
+from stilo.model.familiarity import OtherMusic
+from stilo.model.vocabulary import Vocabulary
 from stilo.retrieval import index
 from stilo.tables import FORMATS
 from tests.scores import tune
@@ -47,6 +54,16 @@ def write_answers(answers, folder):
     (folder / "answers.json").write_text(json.dumps(answers) + "\n")
 
 
+def with_built_in_parts(model):
+    """The turns of one smooth tune speak for `mixed` a little, and nothing counts as other music."""
+    keys = Turns.unpacked(turns(stilo.Analysis(stilo.read(tune(MOVES["smooth"], 100))))).key
+    levels, usual = np.ones((len(keys), 1), np.int8), np.zeros((len(KINDS), 1))
+    vocabulary = Vocabulary(keys, model.labels[0] == "mixed", levels, np.float32([0.001]), usual)
+    never = Network((np.zeros((len(model.features), 1), np.float16),), (np.float32([-1]),))
+    familiarity = replace(model.familiarity, other_music=OtherMusic(model.exemplars.scaler, never))
+    return replace(model, vocabulary=vocabulary, familiarity=familiarity)
+
+
 def store_models(folder):
     """Between them they have every kind of part that a model file can name."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -61,6 +78,7 @@ def store_models(folder):
             model.save(folder / f"{learner.partition(':')[0]}.stilo")
         both = stilo.train(data, ["style", "motion"], learner="ensemble:networks=1", feature_set="frederico")
         both.save(folder / "ensemble.stilo")
+        with_built_in_parts(stilo.train(data, "style", learner="c45")).save(folder / "built-in-parts.stilo")
         stilo.train(data, "style", learner="naive-bayes", windows=True).save(folder / "windows.stilo")
     write_answers({path.name: model_answers(path) for path in sorted(folder.iterdir())}, folder)
 

@@ -14,6 +14,7 @@ import pytest
 from scores import tune
 
 import stilo
+from stilo.analysis.turns import Turns, turns
 from stilo.corpus.loading import load_dataset
 from stilo.descriptors import BUILT_IN
 from stilo.model import storage
@@ -50,7 +51,7 @@ def test_a_model_loses_at_most_two_points_with_todays_analysis(path, shared):
         assert np.mean(now[target].to_numpy() == pieces[target].to_numpy()) >= accuracy - 0.02
 
 
-@stored("model-*/*.stilo")
+@stored("model-1/*.stilo")
 def test_a_model_of_another_analysis_says_so(path, caplog):
     stilo.classify(EXAMPLES[0], path)
     assert stilo.describe(path)["analysis"] == "0.1"
@@ -63,7 +64,7 @@ def test_a_model_gives_the_answers_that_it_gave_on_the_values_of_its_day(path):
     assert (model.labels_by_target, len(model.features)) == (then["labels"], then["features"])
     for moves, odds in zip(MOVES.values(), then["probabilities"], strict=False):
         assert stilo.classify(tune(moves, 99), path).style == max(odds["style"], key=odds["style"].get)
-    if not model.windowing:
+    if not model.windowing and not model.vocabulary:
         table = pd.read_csv(HERE / "table-1" / "all.csv").sort_values("path")
         results = model.judge(table[list(model.features)].to_numpy(), table.path.tolist())
         assert [result.doubt for result in results] == then["doubts"][len(MOVES) :]
@@ -72,6 +73,12 @@ def test_a_model_gives_the_answers_that_it_gave_on_the_values_of_its_day(path):
         assert (
             stilo.explain(tune(MOVES["smooth"], 99), model, against="jumpy").similar[0].title[:6] == then["nearest"][:6]
         )
+
+
+@stored("model-*/built-in-parts.stilo")
+def test_a_stored_vocabulary_still_knows_the_turns_of_its_tune(path):
+    used = Turns.unpacked(turns(stilo.Analysis(stilo.read(tune(MOVES["smooth"], 100)))))
+    assert np.isin(used.key, stilo.load(path).vocabulary.keys).mean() > 0.9
 
 
 @stored("index-*/*.index")

@@ -1,6 +1,7 @@
 """What a model says of a piece: its labels, the reasons, and the label as the piece goes on."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -30,24 +31,27 @@ def classifications(entries: list[Entry], model: Model, batch: Batch) -> Iterato
         paths = [entry.path for entry, (_, error) in chunk if not error]
         # Between chunks, the threads of BLAS would spin on a core that a worker needs.
         with threads.limit(limits=1):
-            verdicts = iter(model.judge([model.job.table(values) for _, (values, error) in chunk if not error], paths))
+            verdicts = iter(model.classify([values for _, (values, error) in chunk if not error], paths))
         yield from (
             Classification(entry.path, {}, error=error) if error else next(verdicts) for entry, (_, error) in chunk
         )
 
 
-def classify(sources: Any, model: Any = None, *, batch: Batch = Batch()) -> Any:
+def classify(sources: Any, model: Any = None, *, recognise: bool = True, batch: Batch = Batch()) -> Any:
     """Label music with the built-in model, or with a model of your own.
 
     Args:
         sources: A piece as for `read`, a folder, a zip archive, a manifest (a path or a DataFrame), or a list of these.
         model: A `Model` or a model file. By default the built-in model.
+        recognise: Whether the built-in model names the pieces that it knows, and gives their known labels.
         batch: How to run the work. By default on all cores, through the cache.
 
     Returns:
         For one piece, a `Classification`. For a folder, archive, manifest, list or file of several tunes, a DataFrame
         with a row per piece: `path`; each target's label and probability, such as `genre` and `genre_p`; `unfamiliar`;
-        and `error`, which is filled for a file that cannot be read.
+        and `error`, which is filled for a file that cannot be read. The built-in model also gives `genre_likely`, such
+        as "mass or motet"; `recognised`, the name of a piece that it knows; and `known`, the targets whose labels come
+        from that piece. All other answers are judged by style.
 
     Raises:
         ReadError: The model, or a piece that was given alone, cannot be read.
@@ -56,10 +60,10 @@ def classify(sources: Any, model: Any = None, *, batch: Batch = Batch()) -> Any:
     Example:
         >>> stilo.classify("examples/victimae-paschali.krn").genre
         'chant'
-        >>> stilo.classify("examples").columns.tolist()
-        ['path', 'genre', 'genre_p', 'period', 'period_p', 'composer', 'composer_p', 'unfamiliar', 'error']
+        >>> stilo.classify("examples").loc[0, ["composer", "scoring", "known"]].tolist()
+        ['Bach', 'keyboard', 'genre period composer']
     """
-    model, entries = for_music(model), collect(sources)
+    model, entries = for_music(model, recognise=recognise), collect(sources)
     results = classifications(entries, model, batch)
     if not is_single(sources) or len(entries) > 1:
         return frame((result.row() for result in results), model.columns)
@@ -73,7 +77,8 @@ def explain(
 ) -> explanation.Explanation:
     """Say why a model gives a piece its label, rather than another.
 
-    The reasons are what moved the model, which need not be what defines the label.
+    The reasons are what moved the model, which need not be what defines the label. The label is always judged by style,
+    even where the piece is recognised.
 
     Args:
         source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
@@ -85,7 +90,8 @@ def explain(
     Returns:
         An `Explanation`, which prints as sentences. It has the `label` and the `runner_up`; `reasons` and `objections`,
         each a feature with its value, its weight and its usual range under both labels; the weights added up in
-        `categories`; and the most `similar` training pieces. Its `record()` is the same as plain data.
+        `categories`; the kinds of `turns` of phrase that speak for a period or composer; and the most `similar`
+        training pieces. Its `record()` is the same as plain data.
 
     Raises:
         ReadError: The piece or the model cannot be read.
@@ -93,15 +99,17 @@ def explain(
 
     Example:
         >>> stilo.explain("examples/victimae-paschali.krn", against="mazurka", top=3)
-        chant rather than mazurka:
+        chant rather than mazurka, by style:
         - ...
     """
     model, entry = for_music(model), single(source)
     if model.windowing:
         raise UsageError("this model learned from windows, and explain takes a model of whole pieces; try timeline")
     with reading(entry) as piece:
-        (row,) = model.job.extractor(Analysis(piece))
-    return explanation.explain(model, row, entry.path, target=target, against=against, top=top)
+        Analysis(piece)  # It refuses drums alone, in which there is nothing to explain.
+        measured = model.job(piece)
+    why = explanation.explain(model, measured, entry.path, target=target, against=against, top=top)
+    return replace(why, recognised=model.classify([measured], [entry.path])[0].recognised or "")
 
 
 def timeline_table(source: Any, model: Any, target: str | None) -> Table:
@@ -113,7 +121,7 @@ def timeline_table(source: Any, model: Any, target: str | None) -> Table:
 
 
 def timeline(source: Any, model: Any = None, *, target: str | None = None) -> DataFrame:
-    """Follow the label as a piece goes on.
+    """Follow the label as a piece goes on, by style alone.
 
     The label changes only where the evidence outweighs a cost for changing. A model of windows hears its windows, and a
     model of whole pieces hears 120 attacks at a time.

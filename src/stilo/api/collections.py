@@ -156,6 +156,7 @@ def sort(
     *,
     by: str | Sequence[str] | None = None,
     model: Any = None,
+    recognise: bool = True,
     threshold: float = DOUBTFUL_BELOW,
     dry_run: bool = False,
     batch: Batch = Batch(),
@@ -172,6 +173,7 @@ def sort(
         by: The target whose labels name them. By default the model's first. Several, as `"period/composer"` or a list,
             give folders within folders.
         model: A `Model` or a model file. By default the built-in model.
+        recognise: Whether the built-in model names the pieces that it knows, and gives their known labels.
         threshold: The probability below which an answer is doubtful.
         dry_run: Whether only to say where each file would go.
         batch: How to run the work. By default on all cores, through the cache.
@@ -179,7 +181,7 @@ def sort(
     Returns:
         A DataFrame with a row per piece: `path`; `to`, where its copy is; `action` (`copied`, `would copy`,
         `already there` or `same as another file`); each target's label and probability, such as `genre` and `genre_p`;
-        and `error`.
+        with the built-in model, `recognised` and `known`, as from `classify`; and `error`.
 
     Raises:
         ReadError: The model cannot be read.
@@ -191,7 +193,7 @@ def sort(
         >>> stilo.sort("examples/victimae-paschali.krn", "nested", by="period/genre").to[0]
         'nested/medieval/chant/victimae-paschali.krn'
     """
-    model, folder = for_music(model), Path(output)
+    model, folder = for_music(model, recognise=recognise), Path(output)
     targets = _targets(model, by)
     found, inside = collect(sources), folder.resolve()
     entries = [entry for entry in found if not Path(entry.file).resolve().is_relative_to(inside)]
@@ -204,8 +206,9 @@ def sort(
         for entry, result in zip(entries, classifications(entries, model, batch), strict=True):
             yield result.row() | _copy(entry, destination, _subfolders(result, targets, threshold))
 
-    inner_labels = [label for target in targets[1:] for label in (*model.labels_by_target[target], DOUBTFUL)]
+    inner_labels = [label for target in targets[1:] for label in (*model.possible_labels(target), DOUBTFUL)]
     answers = [column for target in targets for column in (target, f"{target}_p")]
+    answers += ["recognised", "known"] * (model.recognition is not None)
     with sorting.opened(folder, inner_labels=inner_labels, dry_run=dry_run) as destination:
         return frame(list(rows(destination)), ("path", "to", "action", *answers, "error"))
 

@@ -96,7 +96,7 @@ def train(
     Args:
         data: A folder with a subfolder per label; or, as a file or a DataFrame, a manifest or a table of numbers with a
             label column, such as that of `features`.
-        target: The column of labels; for a folder, a name for them. The ensemble takes a list of up to three, and
+        target: The column of labels; for a folder, a name for them. The ensemble takes a list of up to four, and
             chooses answers that fit one another.
         learner: One of Stilo's learners: a name with any settings, such as `"forest:trees=100"`, or an estimator from
             `stilo.learning.learners`. By default the ensemble, the learner of the built-in model.
@@ -213,9 +213,10 @@ def evaluate(
         evaluation.model_target(model, target)
         if windows and not model.windowing:
             raise UsageError("this model learned from whole pieces, so it cannot be tested on windows")
-        result = evaluation.assess(
-            load_dataset(data, [target], names=model.features, windowing=model.windowing, batch=batch), target, model
+        dataset = load_dataset(
+            data, [target], names=model.features, windowing=model.windowing, turns=bool(model.vocabulary), batch=batch
         )
+        result = evaluation.assess(dataset, target, model)
     else:
         protocol = Protocol(folds, repeats, group, seed)
         made = _learner(learner, seed, search, (inner_folds, inner_repeats), groups)

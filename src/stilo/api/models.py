@@ -29,7 +29,7 @@ def describe(model: Any = None) -> dict[str, Any]:
 
     Example:
         >>> list(stilo.describe()["labels"])
-        ['genre', 'period', 'composer']
+        ['genre', 'period', 'composer', 'scoring']
         >>> stilo.describe(stilo.train("tunes", "style", learner="c45"))["labels"]
         {'style': ['jumpy', 'smooth']}
     """

@@ -20,7 +20,7 @@ from stilo.errors import StiloError
 from stilo.piece import Array
 from stilo.versions import analysis_version
 
-_SIZE_LIMIT = 2**30
+_SIZE_LIMIT = 2**31
 _PATIENCE = 2
 """Seconds to wait for a lock."""
 _FAULTS = (OSError, sqlite3.Error, diskcache.Timeout)

@@ -1,20 +1,23 @@
-"""What a batch can compute from each piece. A model hears a piece through one of the first two."""
+"""What a batch can compute from each piece. A model hears a piece through one of the first three."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.analysis.fingerprint import fingerprint
+from stilo.analysis.passages import passages
+from stilo.analysis.turns import turns
 from stilo.descriptors.extraction import Extractor
 from stilo.descriptors.selection import select
 from stilo.performance.windows import Windowing, Windows
 from stilo.piece import Array, Piece
 
-_PASSAGE, _MOST_PASSAGES = 120, 200
+_EXCERPT, _MOST_EXCERPTS = 120, 200
 """The attacks that a model of whole pieces hears at a time, and how often at most it does so."""
+_OF_THE_WHOLE = ("form", "duration", "plan", "tempo", "words")
 
 
 class Augmentation(Protocol):
@@ -23,6 +26,13 @@ class Augmentation(Protocol):
     def __len__(self) -> int: ...
 
     def __call__(self, analysis: Analysis) -> list[Piece]: ...
+
+
+class Excerpts(NamedTuple):
+    spans: Array
+    """Where each starts and ends, in seconds."""
+    table: Array
+    turns: list[Array] | None = None
 
 
 @dataclass
@@ -46,20 +56,55 @@ class Features:
         """Of this job's result, the rows of features that a model judges."""
         return values[:1]
 
-    def passages(self, piece: Piece) -> tuple[Array, Array]:
-        """Overlapping excerpts in seconds, and their features. Each keeps the length of the whole."""
+    def excerpts(self, piece: Piece) -> Excerpts:
+        """They overlap, and each keeps the form, tempo and words of the whole."""
         analysis = Analysis(piece)
         ticks = np.append(analysis.slices.onset, analysis.score.length)
         count = len(ticks) - 1
-        size = min(_PASSAGE, count)
+        size = min(_EXCERPT, count)
         firsts = np.unique(
-            np.linspace(0, count - size, min((count - size) * 4 // size + 1, _MOST_PASSAGES)).astype(int)
+            np.linspace(0, count - size, min((count - size) * 4 // size + 1, _MOST_EXCERPTS)).astype(int)
         )
-        table = np.vstack([self.extractor(Analysis(analysis.score.excerpt(*ticks[[n, n + size]]))) for n in firsts])
-        lengths = [f.category in ("form", "duration") or f.name == "length_in_bars" for f in self.extractor.features]
-        table[:, lengths] = self.extractor(analysis)[0, lengths]
+        parts = [Analysis(analysis.score.excerpt(*ticks[[n, n + size]])) for n in firsts]
+        table = np.vstack(list(map(self.extractor, parts)))
+        kept = [f.category in _OF_THE_WHOLE or f.name == "length_in_bars" for f in self.extractor.features]
+        table[:, kept] = self.extractor(analysis)[0, kept]
         seconds = piece.seconds(np.append(analysis.original_onsets, piece.end.max()))
-        return np.column_stack((seconds[firsts], seconds[firsts + size])), table
+        return Excerpts(np.column_stack((seconds[firsts], seconds[firsts + size])), table, list(map(turns, parts)))
+
+
+class Heard(NamedTuple):
+    table: Array
+    turns: Array
+    passages: Array
+
+
+def joined(*parts: Array) -> Array:
+    """Arrays of 32-bit numbers as one row, which is what the cache keeps."""
+    header = np.array([len(parts), *(part.size for part in parts)], np.uint32)
+    return np.concatenate((header, *(part.ravel().view(np.uint32) for part in parts)))
+
+
+def parted(row: Array) -> list[Array]:
+    return np.split(row[row[0] + 1 :], np.cumsum(row[1 : row[0]]))
+
+
+@dataclass
+class Hearing(Features):
+    """The features of a piece, its turns of phrase, and the passages by which it may be recognised."""
+
+    def __call__(self, piece: Piece) -> Array:
+        if not len(piece):
+            return joined(super().__call__(piece).astype(np.float32), *np.zeros((2, 0), np.uint32))
+        analysis = Analysis(piece)
+        return joined(self.extractor(analysis).astype(np.float32), turns(analysis), passages(analysis))
+
+    def heard(self, values: Array) -> Heard:
+        features, *others = parted(values)
+        return Heard(features.view(np.float32)[None].astype(float), *others)
+
+    def table(self, values: Array) -> Array:
+        return self.heard(values).table
 
 
 @dataclass
@@ -82,8 +127,8 @@ class WindowFeatures:
     def table(self, values: Array) -> Array:
         return self.played(values)[1]
 
-    def passages(self, piece: Piece) -> tuple[Array, Array]:
-        return self.played(self(piece))
+    def excerpts(self, piece: Piece) -> Excerpts:
+        return Excerpts(*self.played(self(piece)))
 
 
 def window_job(windowing: Windowing, names: Sequence[str] | None = None) -> WindowFeatures:

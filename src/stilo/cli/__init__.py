@@ -39,7 +39,7 @@ def _stilo(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Tell the genre, period and composer of classical music from a score or MIDI file, and show why."""
+    """Tell the genre, period, composer and scoring of classical music from a score or MIDI file, and show why."""
 
 
 class _Messages(logging.Handler):

@@ -12,15 +12,21 @@ app = typer.Typer()
 
 
 @command(app)
-def classify(paths: options.Paths, model: options.ModelFile = None, out: Any = None, batch: Any = None) -> None:
-    """Tell the genre, period and composer of each piece."""
+def classify(
+    paths: options.Paths,
+    model: options.ModelFile = None,
+    no_recognition: options.NoRecognition = False,
+    out: Any = None,
+    batch: Any = None,
+) -> None:
+    """Tell the genre, period, composer and scoring of each piece, and name those that are well known."""
     from stilo.api import classification
     from stilo.model.storage import for_music
 
-    loaded = for_music(model)
+    loaded = for_music(model, recognise=not no_recognition)
     entries = pieces(paths, out)
     results = classification.classifications(entries, loaded, batch)
-    rows = (result.row() | {"doubt": result.doubt} for result in results)
+    rows = (result.row() | {"result": result} for result in results)
     names = [entry.path for entry in entries]
     out.rows(rows, loaded.columns, lambda listed: layouts.classifications(listed, names, loaded.labels_by_target))
 

@@ -54,6 +54,7 @@ def sort(
     output: Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="The folder to copy into.")],
     by: Annotated[str | None, options.answer("--by", "--target", nested=True)] = None,
     model: options.ModelFile = None,
+    no_recognition: options.NoRecognition = False,
     threshold: Annotated[
         float, typer.Option(min=0, max=1, metavar="SHARE", help="Files less sure than this go to _doubtful.")
     ] = 0.5,
@@ -62,5 +63,14 @@ def sort(
     batch: Any = None,
 ) -> None:
     """Copy files into a folder per label. Nothing is moved or overwritten."""
-    copies = stilo.sort(paths, output, by=by, model=model, threshold=threshold, dry_run=dry_run, batch=batch)
+    copies = stilo.sort(
+        paths,
+        output,
+        by=by,
+        model=model,
+        recognise=not no_recognition,
+        threshold=threshold,
+        dry_run=dry_run,
+        batch=batch,
+    )
     Output(output_format).frame(copies, for_people=layouts.copies)

@@ -19,17 +19,26 @@ def _answer(label: str, probability: float) -> str:
 def classifications(rows: Iterable[Row], paths: Sequence[str], labels: dict[str, list[str]]) -> Iterator[str]:
     """The widths are known beforehand, so that each row can appear as soon as it is done."""
     widths = [min(max(len(printable(path)) for path in ["path", *paths]), 100)]
-    widths += [max(len(target), *(min(len(label), 14) + 4 for label in known)) for target, known in labels.items()]
+    widths += [max(len(target), *(min(len(label), 15) + 8 for label in known)) for target, known in labels.items()]
 
     def line(*cells: str) -> str:
         return "  ".join(printable(cell).ljust(width) for cell, width in zip(cells, widths, strict=False)).rstrip()
 
     yield line("path", *labels)
     for row in rows:
-        if row["error"] or row["unfamiliar"]:
-            yield line(row["path"], f"error: {row['error']}" if row["error"] else f"unfamiliar: {row['doubt']}")
-        else:
-            yield line(row["path"], *(_answer(row[target], row[f"{target}_p"]) for target in labels))
+        result = row["result"]
+        if result.error or result.unfamiliar:
+            yield line(result.path, f"error: {result.error}" if result.error else f"unfamiliar: {result.doubt}")
+            continue
+        answers = result.answers.values()
+        yield line(
+            result.path, *(f"{a.label} (known)" if a.known else _answer(a.label, a.probability) for a in answers)
+        )
+        first = next(iter(answers))
+        if result.recognised:
+            yield printable(f"  recognised: {result.recognised}")
+        if first.likely[0] != first.label:
+            yield printable(f"  likely: {_answer(*first.likely)}")
 
 
 def features(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
@@ -56,6 +65,8 @@ def summary(record: Row) -> Iterator[str]:
 def explanation(record: Row) -> Iterator[str]:
     label, rival = record["label"], record["runner_up"]
     yield printable(record["path"])
+    if record["recognised"]:
+        yield from paragraph(f"Recognised: {record['recognised']}. What follows goes by its style alone.")
     if record["unfamiliar"]:
         yield from paragraph(f"This piece is unfamiliar: {record['doubt']}. What follows is only a best guess.")
     answers = _answer(label, record["p"]), _answer(rival, record["runner_up_p"])
@@ -65,6 +76,10 @@ def explanation(record: Row) -> Iterator[str]:
         for reason in reasons:
             yield from paragraph(reason["sentence"], "  - ")
     yield ""
+    if record["categories"].get("turns of phrase", 0) > 0:
+        yield from paragraph(
+            f"Its turns of phrase speak for {label}, above all: {'; '.join(list(record['turns'])[:3])}."
+        )
     weights = ", ".join(f"{name} {weight:+.1f}" for name, weight in record["categories"].items() if abs(weight) >= 0.05)
     yield from paragraph(f"All features by category, in log-odds for {label}: {weights or 'none that matters'}.")
     yield from ("", "Most similar training pieces:")
@@ -199,6 +214,8 @@ def copies(files: Iterable[Row]) -> Iterator[str]:
     counts = Counter(PurePath(to).parent for to in {row["to"] for row in rows} if to)
     yield from table(((f"{folder}{os.sep}", count) for folder, count in sorted(counts.items())), ["folder", "files"])
     yield from actions(rows)
+    if recognised := sum(bool(row.get("recognised")) and "recognised_p" not in row for row in rows):
+        yield f"Recognised: {recognised}. Judged by style: {sum(not row['error'] for row in rows) - recognised}."
     if {row["action"] for row in rows} - {None} == {"already there"}:
         yield "To sort the same files another way, name another folder."
 

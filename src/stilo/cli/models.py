@@ -18,7 +18,7 @@ app = typer.Typer()
 @command(app)
 def train(
     data: options.Data,
-    target: Annotated[list[str], typer.Option(metavar="COLUMN", help=f"{options.TARGET} Repeat it for up to three.")],
+    target: Annotated[list[str], typer.Option(metavar="COLUMN", help=f"{options.TARGET} Repeat it for up to four.")],
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The model file to write.")],
     learner: options.Learner = "ensemble",
     feature_set: options.FeatureSet = None,

@@ -20,10 +20,13 @@ class SearchKind(StrEnum):
     auto = "auto"
 
 
+_TARGETS = ("genre", "period", "composer", "scoring")
+
+
 def answer(*names: str, nested: bool = False) -> Any:
-    meaning = "genre (the default), period or composer; or a target of your model."
+    meaning = "genre (the default), period, composer or scoring; or a target of your model."
     meaning += " Several, as in period/composer, give folders within folders." * nested
-    return Option(*names, metavar="TARGET", help=meaning, autocompletion=lambda: ["genre", "period", "composer"])
+    return Option(*names, metavar="TARGET", help=meaning, autocompletion=lambda: _TARGETS)
 
 
 File = Annotated[str, Argument(metavar="FILE", help=f"A {FORMAT_NAMES} file.")]
@@ -48,8 +51,11 @@ Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on t
 Seed = Annotated[int, Option(min=0, metavar="N", help="The seed of everything random.")]
 
 ModelFile = Annotated[str | None, Option("--model", metavar="MODEL", help="A model file. The default is builtin.")]
+NoRecognition = Annotated[
+    bool, Option("--no-recognition", help="Judge every piece by its style, even one that Stilo knows by name.")
+]
 Answer = Annotated[str | None, answer("--target")]
-FEATURE_SETS, WINDOW_SETS = ("frederico", "portable", "plugins", "all"), ("buzzanca", "rich")
+FEATURE_SETS, WINDOW_SETS = ("frederico", "portable", "stated", "plugins", "all"), ("buzzanca", "rich")
 _CHOICES = "Categories, names and patterns do too, with commas between, and a minus excludes: portable,-scoring."
 Plugins = Annotated[
     list[Path] | None, Option("--plugin", metavar="FILE.py", help="Run this file of your own features. Repeatable.")
@@ -68,7 +74,8 @@ FeatureSet = Annotated[
     Option(
         "--set",
         metavar="SET",
-        help="The features: frederico (the study's 64), portable (Stilo's own), plugins (yours) or all. "
+        help="The features: frederico (the study's 64), portable (Stilo's own), stated (parts, tempo and words), "
+        "plugins (yours) or all. "
         f"{_CHOICES} For a table also columns, which is all its numbers.",
         autocompletion=lambda: FEATURE_SETS,
     ),

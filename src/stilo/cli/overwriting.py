@@ -6,12 +6,13 @@ from pathlib import Path
 from stilo.corpus.columns import music_columns
 from stilo.descriptors import catalogue
 from stilo.errors import StiloError, UsageError, first_few
+from stilo.model.answers import RECOGNITION_COLUMNS
 from stilo.tables import is_table, opening_of
 
 _ADVICE = "Write to another file, or delete it first"
 _A_WORD = 20
 """Bytes. A file that holds no more is a placeholder."""
-_OF_BATCHES = ("path", "unfamiliar", "group", "start", "end", "error")
+_OF_BATCHES = ("path", "unfamiliar", "group", "start", "end", "error", *RECOGNITION_COLUMNS)
 _OF_OTHER_RESULTS = (
     "onset midi", "onset root_pc", "note_on_ms note_off_ms", "bar label p", "ticks_per_quarter", "runner_up_p",
     "shared_passages", "accuracy_interval", "p_adjusted against", "relieff one_r",

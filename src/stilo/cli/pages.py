@@ -20,10 +20,11 @@ def report(
         "report.html"
     ),
     model: options.ModelFile = None,
+    no_recognition: options.NoRecognition = False,
     batch: Any = None,
 ) -> None:
     """Write one self-contained page on a piece or a collection."""
-    errors = stilo.report(paths, output, model=model, batch=batch).error.dropna()
+    errors = stilo.report(paths, output, model=model, recognise=not no_recognition, batch=batch).error.dropna()
     for message in (*errors, f"Wrote {output}."):
         say(message)
     raise typer.Exit(int(len(errors) > 0))
@@ -35,9 +36,14 @@ def serve(
         int, typer.Option(min=0, max=65535, metavar="N", help="The port on this computer; 0 takes any that is free.")
     ] = 8470,
     model: options.ModelFile = None,
+    no_recognition: options.NoRecognition = False,
 ) -> None:
     """Classify by drag and drop, in your browser."""
     from stilo import web
     from stilo.model.storage import for_music
 
-    web.serve(for_music(model), port, lambda address: say(f"Open {address} in your browser. Ctrl-C stops Stilo."))
+    web.serve(
+        for_music(model, recognise=not no_recognition),
+        port,
+        lambda address: say(f"Open {address} in your browser. Ctrl-C stops Stilo."),
+    )

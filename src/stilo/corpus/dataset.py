@@ -54,6 +54,8 @@ class Dataset:
     windowing: Windowing | None = None
     copies: Array | None = None
     """If the notes were compared: a number for each row, the same for copies of one piece and for parts of it."""
+    turns: Array | None = None
+    """If they were asked for: by piece and version, an array of its turns of phrase. Version 0 is the piece itself."""
 
     unit = "pieces"
     smallest_group: ClassVar[str | None] = None
@@ -65,6 +67,10 @@ class Dataset:
     @property
     def table(self) -> Array:
         return self.values[:, 0]
+
+    @property
+    def own_turns(self) -> list[Array] | None:
+        return None if self.turns is None else list(self.turns[:, 0])
 
     @property
     def musical(self) -> bool:
@@ -95,8 +101,8 @@ class Dataset:
 
     def take(self, rows: Array) -> Self:
         columns = {name: cells[rows] for name, cells in self.columns.items()}
-        copies = None if self.copies is None else self.copies[rows]
-        return replace(self, values=self.values[rows], columns=columns, copies=copies)
+        copies, turns = (None if each is None else each[rows] for each in (self.copies, self.turns))
+        return replace(self, values=self.values[rows], columns=columns, copies=copies, turns=turns)
 
     def with_features(self, names: Sequence[str]) -> Self:
         place = {name: index for index, name in enumerate(self.names)}

@@ -11,7 +11,7 @@ import numpy as np
 
 from stilo import sources
 from stilo.batch import Batch
-from stilo.batch.jobs import Augmentation, Features, window_job
+from stilo.batch.jobs import Augmentation, Features, Hearing, window_job
 from stilo.corpus import columns, copies
 from stilo.corpus.dataset import Dataset, LeftOut, WindowDataset, label_columns
 from stilo.descriptors import BUILT_IN, SETS, catalogue
@@ -40,6 +40,7 @@ def load_dataset(
     augmentation: Augmentation | None = None,
     windowing: Windowing | None = None,
     find_copies: bool = False,
+    turns: bool = False,
     learning: bool = True,
     batch: Batch = Batch(),
 ) -> Dataset:
@@ -49,7 +50,7 @@ def load_dataset(
     without them has. `labels` names further columns that must be there and are no features, such as the one to group
     by. With a `windowing`, each row is a window in which something is played. Data that is to be split needs
     `find_copies`, which tells from the notes which files hold the same piece. Without `learning`, the columns are
-    only to be described.
+    only to be described. With `turns`, pieces that are read have their turns of phrase too, and no variants.
     """
     names = names or (select(windowing.feature_set, windows=True) if windowing else None)
     remarks: tuple[str, ...] = ()
@@ -70,11 +71,16 @@ def load_dataset(
     names = names or select(feature_set or default_set, default=default_set)
     # The study's features go by spelling and note values, which variants do not keep.
     augmentation = augmentation if SETS["frederico"].keys().isdisjoint(names) else None
-    job = window_job(windowing, names) if windowing else Features(Extractor(names), augmentation)
+    job = (
+        window_job(windowing, names) if windowing else (Hearing if turns else Features)(Extractor(names), augmentation)
+    )
     results = list(zip(labelled, batch.compute(labelled, job), strict=True))
     failures = tuple((entry.path, error) for entry, (_, error) in results if error)
     rows = [(entry, values) for entry, (values, error) in results if not error]
     kind: Callable[..., Dataset] = Dataset
+    if isinstance(job, Hearing):
+        kind = partial(Dataset, turns=np.fromiter((job.heard(values).turns for _, values in rows), object)[:, None])
+        rows = [(entry, job.table(values)) for entry, values in rows]
     if windowing:
         rows = [(entry, window[None]) for entry, values in rows for window in values if window[2]]
         kind = partial(WindowDataset, spans=np.array([window[0, :2] + entry.span[0] for entry, window in rows]))

@@ -105,11 +105,13 @@ def assess(dataset: Dataset, target: str, model: Model) -> Evaluation:
     own = model_target(model, target)
     listed = {tidy(label): label for label in model.labels[model.targets.index(own)].tolist()}
     truth = np.array([listed.get(tidy(label), listed.get(OTHER, label)) for label in dataset.column(target).tolist()])
-    results = model.judge(dataset.table, dataset.column("path").tolist())
+    results = model.judge(dataset.table, dataset.column("path").tolist(), dataset.own_turns)
     predicted = np.array([result[own].label for result in results])
     known = np.isin(truth, [label for label in listed.values() if label != OTHER])
     seen = int(model.exemplars.recognises(dataset.table).sum())
     remarks = [f"The model was trained on {seen} of these {dataset.unit}, so the figures flatter it."] * bool(seen)
+    if model.vocabulary and dataset.turns is None:
+        remarks.append("A table has no turns of phrase, so periods and composers are judged less well than from files.")
     if unknown := [label for label in np.unique(dataset.column(target)).tolist() if tidy(label) not in listed]:
         remarks.append(_not_listed(unknown, listed))
     details: dict[str, Any] = {

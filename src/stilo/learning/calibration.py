@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,9 +11,28 @@ from stilo.model.calibration import Calibration
 from stilo.model.predictor import OTHER
 from stilo.piece import Array
 
-CHOICE = ("sharpness", "other_bias", "other_floor", "coupling", "temper")
-CONFIDENCE = ("temper", "caution")
-"""The members that decide which label wins, and those that only say how sure that is."""
+OPEN_LIST = 6
+"""With more labels than this, `other` means "none of the above" rather than one of a few plain classes."""
+_SUPPORT = 0.25
+"""The share of a label's pieces that a fold must train on for its test of that label to say anything."""
+_UNLISTED_IN_CHOICE, _UNLISTED = 0.05, 0.1
+"""The share of a user's pieces that are expected to have a label off the list. Fewer are allowed for in choosing the
+answer, since a likely name with a low probability tells more than `other` does."""
+_FOREIGN_WEIGHT = 5
+"""How much more a piece from a collection left out counts, when it comes to how sure to be."""
+
+
+class HeldOut(NamedTuple):
+    """Pieces, as predictors that never saw them judged them."""
+
+    scores: Array
+    novelty: Array
+    truth: Array
+    """By piece and target, as in `TrainingSet.codes`."""
+    support: Array
+    """Likewise, the share of that label's pieces that the predictor learned from."""
+    foreign: Array
+    """Whether the piece's whole collection was left out."""
 
 
 def uncalibrated(examples: TrainingSet) -> Calibration:
@@ -24,10 +44,26 @@ def uncalibrated(examples: TrainingSet) -> Calibration:
     )
 
 
-def calibrated(
-    before: Calibration, scores: Array, novelty: Array, codes: Array, weights: Array, members: tuple[str, ...]
+def calibrated(neutral: Calibration, held: HeldOut) -> Calibration:
+    """First the members that decide which label wins, and then those that only say how sure that is."""
+    # What a fold has never met should be answered `other`. What it has barely met tests nothing.
+    codes = np.select([held.truth < 0, held.support == 0, held.support < _SUPPORT], [-1, neutral.other, -1], held.truth)
+    unlisted = (codes >= 0) & (codes == neutral.other) & (np.array(neutral.affinity.shape) > OPEN_LIST)
+    listed = ((codes >= 0) & ~unlisted).sum(axis=0)
+
+    def weights(share: float) -> Array:
+        return np.where(unlisted, np.minimum(share / (1 - share) * listed / (unlisted.sum(axis=0) + 1e-9), 1), 1)
+
+    choice = "sharpness", "other_bias", "other_floor", "coupling"
+    chosen = _likeliest(neutral, held, codes, weights(_UNLISTED_IN_CHOICE), choice)
+    counted = weights(_UNLISTED) * np.where(held.foreign, _FOREIGN_WEIGHT, 1)[:, None]
+    return _likeliest(chosen, held, codes, counted, ("temper", "caution"))
+
+
+def _likeliest(
+    before: Calibration, held: HeldOut, codes: Array, weights: Array, members: tuple[str, ...]
 ) -> Calibration:
-    """The calibration under which these labels are likeliest, given scores from predictors that never saw them."""
+    """The calibration, changed in these members only, under which the labels are likeliest."""
     from scipy.optimize import minimize
 
     start = np.concatenate([getattr(before, name) for name in members])
@@ -38,10 +74,10 @@ def calibrated(
 
     def loss(values: Array) -> float:
         total = 0.5 * ((values - start) ** 2).sum()  # A few pieces are no ground for certainty.
-        for target, rows in enumerate(calibration(values).probabilities(scores, novelty)):
+        for target, rows in enumerate(calibration(values).probabilities(held.scores, held.novelty)):
             known = codes[:, target] >= 0
             total -= weights[known, target] @ np.log(rows[known, codes[known, target]] + 1e-3)
-        return total / len(scores)
+        return total / len(codes)
 
     bounds = [
         (0.02 if name in ("sharpness", "coupling") else None, None) for name in members for _ in getattr(before, name)
@@ -65,4 +101,4 @@ def _co_occurrence(examples: TrainingSet, other: Array) -> tuple[Array, Array]:
         if int(np.argmin(sizes)) in (one, two):
             unlisted = (np.arange(sizes[one]) == other[one])[:, None] | (np.arange(sizes[two]) == other[two])
             possible &= ((counts > 0) | (chance == 0) | unlisted).reshape(shape)
-    return affinity, possible
+    return affinity.astype(np.float16), possible

@@ -4,10 +4,12 @@ The kernel's space plays down what differs between the variants of a piece.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from stilo.descriptors import BUILT_IN
+from stilo.learning.network import STATED
 from stilo.learning.training_set import TrainingSet
 from stilo.model.ensemble import Ensemble, KernelMachine, Network, Space
 from stilo.model.scaling import Scaler, main_axes, squared_distances
@@ -15,8 +17,9 @@ from stilo.piece import Array
 
 _RELEVANCE, _NUISANCE, _NUISANCE_AXES = 0.3, 1.5, 160
 _SHARPNESS, _RIDGE = 1.4, 0.1
-_MOST_CENTRES = 6000
-"""Beyond this many pieces, a sample is used: the solution takes cubic time."""
+_MOST_CENTRES = 4000
+"""Every piece is learned from, but the kernel is centred on no more than these, which bounds its size and time."""
+_CHUNK, _JITTER = 2000, 1e-3
 
 
 def _space(inputs: Array, examples: TrainingSet, emphasis: Array) -> Space:
@@ -39,27 +42,46 @@ def train_kernel_machine(inputs: Array, examples: TrainingSet, emphasis: Array, 
     from scipy.linalg import solve
 
     space = _space(inputs, examples, emphasis)
-    rows = np.sort(np.random.default_rng(seed).permutation(len(inputs))[:_MOST_CENTRES])
     # Each piece stands a little towards its variants.
-    centres = space(0.75 * inputs[rows, 0] + 0.25 * inputs[rows].mean(axis=1))
+    places = space(0.75 * inputs[:, 0] + 0.25 * inputs.mean(axis=1))
+    odds, count = examples.weights / examples.weights.sum(), min(len(places), _MOST_CENTRES)
+    centres = places[np.sort(np.random.default_rng(seed).choice(len(places), count, replace=False, p=odds))]
     unit = np.abs(centres).max(axis=0) / 31 + np.float32(1e-12)
     levels = np.rint(centres / unit).astype(np.int8)
-    similarity = np.exp(-squared_distances(levels * unit, levels * unit))
-    similarity[np.diag_indices(len(rows))] += _RIDGE / examples.weights[rows]
-    coefficients = solve(similarity, examples.one_hot()[rows], assume_a="pos")
-    return KernelMachine(space, levels, unit, coefficients.astype(np.float16))
+    centres, labels, root = levels * unit, examples.one_hot(), np.sqrt(examples.weights)[:, None]
+    normal = _RIDGE * (np.exp(-squared_distances(centres, centres)) + _JITTER * np.eye(count))
+    wanted = np.zeros((count, labels.shape[1]))
+    for start in range(0, len(places), _CHUNK):
+        rows = slice(start, start + _CHUNK)
+        similarity = np.exp(-squared_distances(places[rows], centres)) * root[rows]
+        normal += similarity.T @ similarity
+        wanted += similarity.T @ (labels[rows] * root[rows])
+    return KernelMachine(space, levels, unit, solve(normal, wanted, assume_a="pos").astype(np.float16))
 
 
-_EMPHASIS = {"scoring": 2.5, "form": 4.0}
-"""Instruments and length are a few features each, which would otherwise drown among a thousand others."""
+_EMPHASIS = dict.fromkeys(STATED, 2.5) | {"form": 4.0}
+"""These are a few features each, which would otherwise drown among a thousand others."""
+
+
+class Inputs(NamedTuple):
+    """What the networks are given."""
+
+    scaler: Scaler
+    values: Array
+    """By piece, variant and feature, standardised."""
+    emphasis: Array
+    categories: Array
+
+    @classmethod
+    def of(cls, examples: TrainingSet) -> "Inputs":
+        values = examples.values.astype(np.float32, copy=False)
+        scaler = Scaler.fit(values[:, :3].reshape(-1, values.shape[2]), examples.names)
+        categories = [BUILT_IN[name].category if name in BUILT_IN else f"own {name}" for name in examples.names]
+        emphasis = np.array([_EMPHASIS.get(category, 1) for category in categories], dtype=np.float32)
+        return cls(scaler, np.stack(list(map(scaler, values.swapaxes(0, 1))), axis=1), emphasis, np.array(categories))
 
 
 def train_ensemble(examples: TrainingSet, networks: int, seed: int, train: Callable[..., list[Network]]) -> Ensemble:
-    values = examples.values.astype(np.float32)
-    scaler = Scaler.fit(values[:, :3].reshape(-1, values.shape[2]), examples.names)
-    inputs = np.stack([scaler(variant) for variant in values.swapaxes(0, 1)], axis=1)
-    categories = [BUILT_IN[name].category if name in BUILT_IN else name for name in examples.names]
-    emphasis = np.array([_EMPHASIS.get(category, 1) for category in categories], dtype=np.float32)
-    groups = np.unique(categories, return_inverse=True)[1]
-    members = (m for n in range(networks) for m in train(inputs * emphasis, examples, groups, 1000 * seed + n))
+    scaler, inputs, emphasis, categories = Inputs.of(examples)
+    members = (m for n in range(networks) for m in train(inputs * emphasis, examples, categories, 1000 * seed + n))
     return Ensemble(scaler, train_kernel_machine(inputs, examples, emphasis, seed), tuple(members), emphasis)

@@ -9,7 +9,9 @@ from stilo.learning.training_set import TrainingSet
 from stilo.model.ensemble import Network
 from stilo.piece import Array
 
-_BATCH = 192
+STATED = ("scoring", "parts", "tempo", "words")
+"""The categories of what one file of a piece states, and another does not."""
+_BATCH, _MASKS = 192, 4096
 _INPUT_DROPOUT, _CATEGORY_DROPOUT = 0.25, 0.1
 _HIDDEN, _PENALTY, _STEPS_AT_A_TIME = 256, 1.0, 20
 _TEMPER, _NOISE, _AVERAGING = 0.7, 0.05, 0.7
@@ -20,21 +22,29 @@ smoothing, and a running mean of the weights for a falling learning rate."""
 def batches(inputs: Array, weights: Array, categories: Array, seed: int) -> Iterator[tuple[Array, Array]]:
     """For each step of training, its inputs and their pieces. Features drop out singly, and by whole `categories`.
 
-    `inputs` is by piece, variant and feature.
+    `inputs` is by piece, variant and feature. What a file states is often taken from another variant than the rest.
     """
     random, (pieces, variants, width) = np.random.default_rng(seed), inputs.shape
     size, odds = min(_BATCH, 2 * pieces), np.append(3.0, np.ones(variants - 1))
+    stated = [np.flatnonzero(categories == name) for name in STATED if name in categories]
+    names, category = np.unique(categories, return_inverse=True)
+    dropout = np.where(np.isin(categories, STATED), 0, _INPUT_DROPOUT)
 
-    def kept(columns: int, dropout: float) -> Array:
-        return (random.integers(0, 256, (size, columns), dtype=np.uint8) >= 256 * dropout) / np.float32(1 - dropout)
+    def kept(columns: int, dropout: float | Array) -> Array:
+        return (random.random((_MASKS, columns), np.float32) >= dropout) / np.float32(1 - dropout)
 
+    masks = np.take(kept(len(names), _CATEGORY_DROPOUT), category, axis=1) * kept(width, dropout)
     for rows in random.choice(pieces, (steps_for(pieces), size), p=weights / weights.sum()):
-        drawn = inputs[rows, random.choice(variants, size, p=odds / odds.sum())]
-        yield drawn * kept(categories.max() + 1, _CATEGORY_DROPOUT)[:, categories] * kept(width, _INPUT_DROPOUT), rows
+        variant = random.choice(variants, size, p=odds / odds.sum())
+        drawn = inputs[rows, variant]
+        for columns in stated:
+            another = np.where(random.random(size) < 0.5, variant, random.permutation(variant))
+            drawn[:, columns] = inputs[rows[:, None], another[:, None], columns]
+        yield drawn * masks[random.integers(_MASKS, size=size)], rows
 
 
 def steps_for(pieces: int) -> int:
-    return int(np.clip(pieces / 5, 200, 700))
+    return max(pieces // 5, 200)
 
 
 def train_network(inputs: Array, examples: TrainingSet, categories: Array, seed: int) -> list[Network]:

@@ -1,7 +1,10 @@
 """What a model keeps of its training pieces, and the tests by which it knows a piece to be unlike them."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from stilo.descriptors import SETS
 from stilo.learning.training_set import TrainingSet
 from stilo.model.exemplars import Exemplars, distances_to, remoteness_of
 from stilo.model.familiarity import Familiarity
@@ -22,36 +25,18 @@ _SIGNS = (
 )
 _RARE = 0.01
 
-# Distance alone does not tell popular music, which is no further from the corpus than Scriabin is. Its idioms do:
-# what it means, the features that run high, those that run low, and the share of training pieces that may go as far.
-_IDIOMS = (
-    (
-        "it loops riffs without cadences, as pop and game music do",
-        "bass_recurs_12 bass_recurs_24 theme_repeated motif_repeated neighbours_parallel_fifths root_on_b7 root_on_b6 "
-        "syncopated_melody step_up_from_b7 outline_same_chord",
-        "root_down_fifth closes_with_perfect ending_on_tonic chord_dominant_seventh step_up_from_7",
-        0.015,
-    ),
-    (
-        "it is one free, chromatic line, like a jazz solo",
-        "sounding_notes_1 attacks_single_single chromatic_in_phrase chromatic_in_section syncopated_melody "
-        "melody_rhythm_variety",
-        "thickness_full shape_recurs_6",
-        0.005,
-    ),
-    (
-        "its notes show no pattern",
-        "chromatic_in_section pitch_class_evenness pitch_evenness melody_up_wide melody_down_wide",
-        "shape_recurs_3 melody_recurs_3 bass_recurs_3 motif_repeated",
-        0.002,
-    ),
-)
-_ENOUGH_FOR_IDIOMS = 500
-"""Training pieces. With fewer, how far they go cannot be told."""
+# Random notes lie no further from a wide corpus than its oddest pieces do. Their features tell them.
+_DISORDER = "chromatic_in_section pitch_class_evenness pitch_evenness melody_up_wide melody_down_wide"
+_ORDER = "shape_recurs_3 melody_recurs_3 bass_recurs_3 motif_repeated"
+_AS_DISORDERLY = 0.002
+"""The share of the training pieces that may go as far."""
 
 
 def fit_exemplars(examples: TrainingSet, titles: Array, collections: Array) -> Exemplars:
+    """A piece has the same neighbours whether or not its file states its parts, tempo and words."""
     scaler = Scaler.fit(examples.table, examples.names)
+    if not (stated := np.isin(examples.names, list(SETS["stated"]))).all():
+        scaler = replace(scaler, spread=np.where(stated, np.inf, scaler.spread))
     inputs = scaler(examples.table)
     axes = main_axes(inputs, _AXES)[1].astype(np.float16)
     places = (inputs @ axes).astype(np.float16)
@@ -84,10 +69,10 @@ def fit_familiarity(examples: TrainingSet, exemplars: Exemplars) -> Familiarity:
         weights = side * (names == name)
         if weights.any() and np.mean(np.nan_to_num(examples.table) @ weights > side * bound) < _RARE:
             tests.append((reason, weights, nothing, side * bound))
-    for reason, high, low, share in _IDIOMS:
-        weights = 1.0 * np.isin(names, high.split()) - np.isin(names, low.split())
-        if np.count_nonzero(weights) == len(f"{high} {low}".split()) and len(examples.table) >= _ENOUGH_FOR_IDIOMS:
-            tests.append((reason, nothing, weights, np.quantile(exemplars.scaler(examples.table) @ weights, 1 - share)))
+    weights = 1.0 * np.isin(names, _DISORDER.split()) - np.isin(names, _ORDER.split())
+    if np.count_nonzero(weights) == len(f"{_DISORDER} {_ORDER}".split()) and len(examples.table) * _AS_DISORDERLY >= 1:
+        bound = float(np.quantile(exemplars.scaler(examples.table) @ weights, 1 - _AS_DISORDERLY))
+        tests.append(("its notes show no pattern", nothing, weights, bound))
     raw, standard = (np.reshape([test[column] for test in tests], (-1, len(names))).T for column in (1, 2))
     expected = np.isnan(examples.table).mean(axis=0) < _RARE
     return Familiarity(tuple(test[0] for test in tests), raw, standard, np.array([test[3] for test in tests]), expected)

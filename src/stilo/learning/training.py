@@ -1,6 +1,6 @@
 """From labelled data to a model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePath
@@ -14,7 +14,7 @@ from stilo.descriptors.declaration import DECLARED
 from stilo.descriptors.plugins import source_digest
 from stilo.errors import UsageError
 from stilo.learning import splits
-from stilo.learning.calibration import CHOICE, CONFIDENCE, calibrated, uncalibrated
+from stilo.learning.calibration import OPEN_LIST, HeldOut, calibrated, uncalibrated
 from stilo.learning.learner import Learner
 from stilo.learning.learners import EnsembleLearner
 from stilo.learning.novelty import fit_exemplars, fit_familiarity
@@ -23,17 +23,13 @@ from stilo.model import Model
 from stilo.model.calibration import ABSENT, Calibration
 from stilo.model.exemplars import Exemplars
 from stilo.model.predictor import OTHER
+from stilo.model.vocabulary import Vocabulary
 from stilo.piece import Array
 
 _WORK_FOLDS, _SOURCE_FOLDS = 3, 6
-_OPEN_LIST = 6
-"""With more labels than this, `other` means "none of the above" rather than one of a few plain classes."""
-_SUPPORT = 0.25
-"""The share of a label's pieces that a fold must train on for its test of that label to say anything."""
-_UNMET_SHARE, _OTHER_SHARE = 0.03, 0.08
-"""How many of a user's pieces are expected to have a label that training never met, and one that it met as `other`."""
-_FOREIGN_WEIGHT = 5
-"""How much more a piece from a collection left out counts, when it comes to how sure to be."""
+_PLENTY = 4000
+"""Pieces. So many are enough to calibrate on."""
+_MOST_TARGETS = 4
 
 
 @dataclass(frozen=True)
@@ -46,10 +42,12 @@ class Recipe:
     """A label of the `open_targets` with fewer works is learned as `other`. Half as many do, from two collections."""
     open_targets: tuple[str, ...] = ()
     seed: int = 0
+    vocabulary: Callable[[Dataset, TrainingSet], Vocabulary] | None = None
+    """What learns from the turns of phrase, if anything does."""
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self.targets) <= (3 if self.learner.several_targets else 1):
-            raise UsageError("give one target; the ensemble learner alone takes up to three")
+        if not 1 <= len(self.targets) <= (_MOST_TARGETS if self.learner.several_targets else 1):
+            raise UsageError("give one target; the ensemble learner alone takes up to four")
         if taken := {"path", "unfamiliar", "error"}.intersection(self.targets):
             raise UsageError(f"a target cannot be named {taken.pop()!r}, which is a column of the results")
 
@@ -85,7 +83,8 @@ def _weights(dataset: Dataset, labels: Array, works: Array) -> Array:
 
 def training_set_of(dataset: Dataset, labels: Sequence[Array], groups: Array | None = None) -> TrainingSet:
     groups = splits.groups(dataset) if groups is None else groups
-    return TrainingSet.of(dataset.values, labels, _weights(dataset, labels[0], groups), dataset.names, groups)
+    examples = TrainingSet.of(dataset.values, labels, _weights(dataset, labels[0], groups), dataset.names, groups)
+    return replace(examples, sources=_sources(dataset))
 
 
 def _exemplars(dataset: Dataset, examples: TrainingSet) -> Exemplars:
@@ -120,17 +119,22 @@ def train(dataset: Dataset, recipe: Recipe, batch: Batch | None = None) -> Model
     }
     exemplars = _exemplars(dataset, examples)
     parts = recipe.learner.learn(examples), calibration, exemplars, fit_familiarity(examples, exemplars)
-    return Model(dataset.names, recipe.targets, examples.classes, *parts, about, dataset.windowing, dataset.left_out)
+    vocabulary = recipe.vocabulary(dataset, examples) if recipe.vocabulary else None
+    return Model(
+        dataset.names, recipe.targets, examples.classes, *parts, about, dataset.windowing, vocabulary, dataset.left_out
+    )
 
 
 def _trials(dataset: Dataset, labels: Array, seed: int) -> list[splits.Split]:
     """Leave out works; collections, if there are enough; and whole labels, if the model can answer `other`."""
     works, sources = splits.groups(dataset), _sources(dataset)
     works = dataset.testable(labels, works)
-    trials = splits.split(labels, works, works, _WORK_FOLDS, seed)
+    trials = splits.split(labels, works, works, _WORK_FOLDS, seed)[
+        : 1 if len(dataset) > _WORK_FOLDS * _PLENTY else None
+    ]
     if len(set(sources)) >= _SOURCE_FOLDS:
         trials += splits.split(labels, sources, works, _SOURCE_FOLDS, seed)
-    if OTHER in labels and len(set(labels)) > _OPEN_LIST:
+    if OTHER in labels and len(set(labels)) > OPEN_LIST:
         listed = np.random.default_rng(seed).permutation(np.setdiff1d(labels, ["", OTHER]))
         for hidden in (listed[::6], listed[3::6]):
             test = np.isin(labels, hidden)
@@ -139,15 +143,29 @@ def _trials(dataset: Dataset, labels: Array, seed: int) -> list[splits.Split]:
     return [trial for trial in trials if len(set(labels[trial.train]) - {""}) > 1]
 
 
+def _sampled(trials: list[splits.Split], sources: Array, seed: int) -> list[splits.Split]:
+    """Where more than enough pieces are tested, those of large collections are thinned most."""
+    _, source, sizes = np.unique(sources, return_inverse=True, return_counts=True)
+    random, odds = np.random.default_rng(seed), sizes[source] ** -0.7
+    if sum(len(trial.test) for trial in trials) < 2 * _PLENTY:
+        return trials
+    odds *= _PLENTY / sum(odds[trial.test].sum() for trial in trials)
+    thinned = (splits.Split(train, test[random.random(len(test)) < odds[test]]) for train, test in trials)
+    return [trial for trial in thinned if len(trial.test)]
+
+
 def _try(
-    dataset: Dataset, labels: list[Array], whole: tuple[Array, ...], learner: Learner, trial: splits.Split
+    dataset: Dataset, labels: list[Array], whole: tuple[Array, ...], recipe: Recipe, trial: splits.Split
 ) -> tuple[Array, Array]:
     """The scores, in the columns of the `whole` training set, and the novelty of the pieces left out."""
     part = dataset.take(trial.train)
     examples = training_set_of(part, [column[trial.train] for column in labels])
     met = np.concatenate([np.isin(known, seen) for known, seen in zip(whole, examples.classes, strict=True)])
     scores = np.full((len(trial.test), len(met)), ABSENT)
-    scores[:, met] = np.maximum(learner.learn(examples).scores(dataset.table[trial.test]), ABSENT + 1)
+    own = recipe.learner.lightened().learn(examples).scores(dataset.table[trial.test])
+    if recipe.vocabulary and dataset.turns is not None:
+        own += recipe.vocabulary(part, examples).scores(dataset.turns[trial.test, 0])
+    scores[:, met] = np.maximum(own, ABSENT + 1)
     return scores, _exemplars(part, examples).novelty(dataset.table[trial.test])
 
 
@@ -156,7 +174,8 @@ def _calibrate(
 ) -> Calibration:
     neutral = uncalibrated(examples)
     trials = [t for t in _trials(dataset, labels[0], recipe.seed) if (examples.codes[t.train] >= 0).any(axis=0).all()]
-    work = partial(_try, dataset, labels, examples.classes, recipe.learner.lightened())
+    trials = _sampled(trials, _sources(dataset), recipe.seed)
+    work = partial(_try, dataset, labels, examples.classes, recipe)
     results = list(batch.map(work, trials, "Calibrating", small=len(dataset) < 300))
     if not results:
         return neutral
@@ -165,18 +184,9 @@ def _calibrate(
     support = np.concatenate(
         [np.column_stack([_support(c, trial)[trial.test] for c in examples.codes.T]) for trial in trials]
     )
-    # What a fold has never met should be answered `other`. What it has barely met tests nothing.
-    codes = np.select([truth < 0, support == 0, support < _SUPPORT], [-1, neutral.other, -1], truth)
-    weights = np.ones(codes.shape)
-    for kind, share in ((support == 0, _UNMET_SHARE), (truth == neutral.other, _OTHER_SHARE)):
-        kind &= (codes >= 0) & (neutral.other >= 0) & (np.array(list(map(len, examples.classes))) > _OPEN_LIST)
-        weights = np.where(kind, np.minimum(share / (kind.mean(axis=0) + 1e-9), 1), weights)
     sources = _sources(dataset)
     foreign = np.concatenate([~np.isin(sources[trial.test], sources[trial.train]) for trial in trials])
-    chosen = calibrated(neutral, scores, novelty, codes, weights, CHOICE)
-    return calibrated(
-        chosen, scores, novelty, codes, weights * np.where(foreign, _FOREIGN_WEIGHT, 1)[:, None], CONFIDENCE
-    )
+    return calibrated(neutral, HeldOut(scores, novelty, truth, support, foreign))
 
 
 def _support(codes: Array, trial: splits.Split) -> Array:

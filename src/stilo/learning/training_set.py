@@ -21,6 +21,8 @@ class TrainingSet:
     names: tuple[str, ...]
     groups: Array
     """Each piece's work, for a learner that holds some pieces out."""
+    sources: Array | None = None
+    """Each piece's collection."""
 
     @classmethod
     def of(

@@ -9,15 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from stilo.batch.jobs import Features, WindowFeatures, window_job
+from stilo.batch.jobs import Features, Hearing, WindowFeatures, window_job
 from stilo.corpus.dataset import LeftOut
 from stilo.descriptors.extraction import Extractor
 from stilo.errors import UsageError, no_such
-from stilo.model.answers import Answer, Classification
+from stilo.model.answers import RECOGNITION_COLUMNS, Answer, Classification
 from stilo.model.calibration import Calibration
 from stilo.model.exemplars import Exemplars
 from stilo.model.familiarity import Familiarity
 from stilo.model.predictor import Predictor, blocks
+from stilo.model.recognition import builtin_repertoire
+from stilo.model.vocabulary import Vocabulary
 from stilo.performance.windows import Windowing
 from stilo.piece import Array
 from stilo.tables.sheets import tidy
@@ -42,7 +44,9 @@ class Model:
         familiarity: What tells whether a piece is unlike the training pieces.
         about: How it was trained: the learner, the number of pieces, and so on.
         windowing: How pieces are cut if it learned from windows, and else None.
+        vocabulary: The turns of phrase that speak for each label. Only the built-in model has one.
         left_out: What of the data it could not learn from. That has paths in it, so it is not saved.
+        recognition: For the built-in model, whether it names the pieces that it knows. None for a model from a file.
 
     Example:
         >>> model = stilo.train("tunes", "style", learner="naive-bayes")
@@ -61,7 +65,9 @@ class Model:
     familiarity: Familiarity
     about: dict[str, Any] = field(default_factory=dict)
     windowing: Windowing | None = None
+    vocabulary: Vocabulary | None = None
     left_out: LeftOut = field(default=LeftOut(), metadata={"stored": False})
+    recognition: bool | None = field(default=None, metadata={"stored": False})
 
     def __repr__(self) -> str:
         targets = ", ".join(f"{t} ({len(labels)} labels)" for t, labels in zip(self.targets, self.labels, strict=True))
@@ -69,7 +75,8 @@ class Model:
 
     @property
     def columns(self) -> list[str]:
-        return ["path", *(name for target in self.targets for name in (target, f"{target}_p")), "unfamiliar", "error"]
+        answers = (name for target in self.targets for name in (target, f"{target}_p"))
+        return ["path", *answers, *RECOGNITION_COLUMNS * (self.recognition is not None), "unfamiliar", "error"]
 
     @property
     def labels_by_target(self) -> dict[str, list[str]]:
@@ -82,6 +89,11 @@ class Model:
             target: {label: int((codes == code).sum()) for code, label in enumerate(labels)}
             for (target, labels), codes in zip(self.labels_by_target.items(), self.exemplars.codes.T, strict=True)
         }
+
+    def possible_labels(self, target: str) -> set[str]:
+        """Its own labels, and those of the pieces that it may recognise."""
+        known = builtin_repertoire().labels.get(target, ()) if self.recognition else ()
+        return {*self.labels_by_target[target], *map(str, known)} - {""}
 
     def target(self, name: str | None = None) -> str:
         """The model's own spelling of a target; by default, its first."""
@@ -98,7 +110,22 @@ class Model:
     @cached_property
     def job(self) -> Features | WindowFeatures:
         """What it has to have measured of a piece."""
-        return window_job(self.windowing, self.features) if self.windowing else Features(Extractor(self.features))
+        if self.windowing:
+            return window_job(self.windowing, self.features)
+        return (Hearing if self.vocabulary else Features)(Extractor(self.features))
+
+    def classify(self, measured: Sequence[Array], paths: Sequence[str]) -> list[Classification]:
+        """From the results of its `job`: by style, and then by what is known of any piece that it recognises."""
+        if not isinstance(self.job, Hearing):
+            return self.judge([self.job.table(values) for values in measured], paths)
+        heard = list(map(self.job.heard, measured))
+        results = self.judge([piece.table for piece in heard], paths, [piece.turns for piece in heard])
+        if self.recognition is None:
+            return results
+        return [
+            result.known_as(builtin_repertoire().recognise(piece.passages) if self.recognition else None)
+            for result, piece in zip(results, heard, strict=True)
+        ]
 
     def _evidence(self, table: Array) -> tuple[Array, Array, list[str]]:
         """For each row: the predictor's scores, the novelty, and why it is unfamiliar, if it is."""
@@ -109,22 +136,29 @@ class Model:
             doubts += self.familiarity.doubts(rows, self.exemplars, novel)
         return np.concatenate([self.predictor.scores(rows) for rows in chunks]), np.concatenate(novelty), doubts
 
-    def probabilities(self, table: Array) -> list[Array]:
+    def _calibrated(self, scores: Array, novelty: Array, turns: Sequence[Array] | None) -> list[Array]:
+        spoken = self.vocabulary.scores(turns) if self.vocabulary and turns is not None else 0
+        return self.calibration.probabilities(scores + spoken, novelty)
+
+    def probabilities(self, table: Array, turns: Sequence[Array] | None = None) -> list[Array]:
         """For each target, the probability of each label in each row of this model's features."""
-        return self.calibration.probabilities(*self._evidence(table)[:2])
+        return self._calibrated(*self._evidence(table)[:2], turns)
 
-    def judge(self, tables: Sequence[Array] | Array, paths: Sequence[str]) -> list[Classification]:
-        """Classify each piece from its row of features, or from the average evidence of its windows' rows.
+    def judge(
+        self, tables: Sequence[Array] | Array, paths: Sequence[str], turns: Sequence[Array] | None = None
+    ) -> list[Classification]:
+        """Classify each piece by style, from its row of features or from the average evidence of its windows' rows.
 
-        Windows are no independent witnesses, so their evidence is not added up.
+        Windows are no independent witnesses, so their evidence is not added up. Without the pieces' `turns` of
+        phrase, it goes by the features alone.
         """
         if not paths:
             return []
         tables = list(map(np.atleast_2d, tables))
         scores, novelty, doubts = self._evidence(np.concatenate(tables))
         pieces = blocks(list(map(len, tables)))
-        pooled = (np.array([values[rows].mean(axis=0) for rows in pieces]) for values in (scores, novelty))
-        probabilities, results = self.calibration.probabilities(*pooled), []
+        scores, novelty = (np.array([values[rows].mean(axis=0) for rows in pieces]) for values in (scores, novelty))
+        probabilities, results = self._calibrated(scores, novelty, turns), []
         for row, chosen in enumerate(self.calibration.choose(probabilities)):
             parts = zip(self.targets, self.labels, probabilities, chosen, strict=True)
             answers = {target: _answer(labels, odds[row], choice) for target, labels, odds, choice in parts}

@@ -1,6 +1,7 @@
 """From a predictor's scores to probabilities that are honest, and answers that agree with one another."""
 
 from dataclasses import dataclass
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -34,6 +35,10 @@ class Calibration:
     coupling: Array
     """One number: how much the affinity counts."""
 
+    @cached_property
+    def _together(self) -> Array:
+        return np.exp(self.coupling * self.affinity.astype(float)) * np.where(self.possible, 1, _IMPOSSIBLE)
+
     def probabilities(self, scores: Array, novelty: Array) -> list[Array]:
         """For each target, a row of probabilities per piece."""
         own = []
@@ -44,9 +49,8 @@ class Calibration:
             if (other := self.other[target]) >= 0:
                 logits[:, other] = np.logaddexp(logits[:, other] + self.other_bias[target], self.other_floor[target])
             own.append(softmax(logits))
-        together = np.exp(self.coupling * self.affinity) * np.where(self.possible, 1, _IMPOSSIBLE)
         powers = np.exp(self.temper - np.outer(np.clip(novelty, -2, 4), self.caution))
-        marginals = _marginals(own, together)
+        marginals = _marginals(own, self._together)
         return [softmax(np.log(marginal + 1e-300) * powers[:, [target]]) for target, marginal in enumerate(marginals)]
 
     def choose(self, probabilities: list[Array]) -> Array:
@@ -59,14 +63,15 @@ class Calibration:
 
 
 def _marginals(own: list[Array], together: Array) -> list[Array]:
-    """Each target's probabilities once the others have had their say."""
+    """Each target's probabilities once the others have had their say. The one with most labels is summed out first."""
     if len(own) == 1:
         return own
-    results = []
-    for target, rows in enumerate(own):
-        rest = [other for index, other in enumerate(own) if index != target]
-        support = np.tensordot(rest[-1], np.moveaxis(together, target, 0), axes=(1, -1))
-        for other in rest[-2::-1]:
-            support = np.einsum("n...k,nk->n...", support, other)
-        results.append(rows * support)
+    longest = int(np.argmax(together.shape))
+    table = np.moveaxis(together, longest, -1)
+    rest = reduce(
+        lambda joint, rows: np.einsum("n...,nk->n...k", joint, rows), (r for t, r in enumerate(own) if t != longest)
+    )
+    joint = rest * np.tensordot(own[longest], table, axes=(1, -1))
+    results = [np.einsum(joint, range(joint.ndim), (0, axis)) for axis in range(1, joint.ndim)]
+    results.insert(longest, own[longest] * np.tensordot(rest, table, axes=rest.ndim - 1))
     return results

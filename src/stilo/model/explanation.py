@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from stilo.analysis.turns import KINDS
+from stilo.batch.jobs import Hearing
 from stilo.descriptors.declaration import Feature
 from stilo.display import Displayable
 from stilo.errors import UsageError, no_such
@@ -51,6 +53,10 @@ class Explanation(Displayable):
     categories: dict[str, float]
     """The weights of all features, added up by category."""
     similar: list[Neighbour]
+    turns: dict[str, float]
+    """The kinds of turns of phrase that spoke for the label, strongest first, if the model goes by them."""
+    recognised: str = ""
+    """The name of the piece, if the model knows it. That plays no part in the label or the reasons."""
 
     def sentence(self, reason: Reason) -> str:
         """The reason as one would say it."""
@@ -80,17 +86,22 @@ class Explanation(Displayable):
             "p": probabilities[self.label],
             "runner_up": self.runner_up,
             "runner_up_p": probabilities[self.runner_up],
+            "recognised": self.recognised,
             "unfamiliar": self.classification.unfamiliar,
             "doubt": self.classification.doubt,
             "reasons": list(map(described, self.reasons)),
             "objections": list(map(described, self.objections)),
             "categories": self.categories,
+            "turns": self.turns,
             "similar": [piece._asdict() for piece in self.similar],
         }
 
     def __repr__(self) -> str:
         return "\n".join(
-            [f"{self.label} rather than {self.runner_up}:", *(f"- {self.sentence(r)}" for r in self.reasons)]
+            [
+                f"{self.label} rather than {self.runner_up}{', by style' * bool(self.recognised)}:",
+                *(f"- {self.sentence(r)}" for r in self.reasons),
+            ]
         )
 
 
@@ -113,13 +124,17 @@ def span(typical: Typical, unit: str) -> str:
 
 
 def explain(
-    model: Model, row: Array, path: str, *, target: str | None = None, against: str | None = None, top: int = 6
+    model: Model, measured: Array, path: str, *, target: str | None = None, against: str | None = None, top: int = 6
 ) -> Explanation:
-    """`row` has the model's features of one piece. `against` names a label to compare with instead of the runner-up."""
+    """`measured` is the result of the model's job. `against` names a label to compare with instead of the runner-up."""
     target = model.target(target)
     number = model.targets.index(target)
     labels = model.labels[number].tolist()
-    (classification,) = model.judge(row[None], [path])
+    (row,), turns = (
+        model.job.table(measured),
+        model.job.heard(measured).turns if isinstance(model.job, Hearing) else None,
+    )
+    (classification,) = model.judge(row[None], [path], None if turns is None else [turns])
     label, rival = classification[target].label, against or classification[target].runner_up
     rival = next((known for known in labels if tidy(known) == tidy(rival)), rival)
     if rival not in labels or rival == label:
@@ -139,6 +154,11 @@ def explain(
     categories: dict[str, float] = {}
     for feature, weight in zip(features, weights.tolist(), strict=True):
         categories[feature.category] = categories.get(feature.category, 0) + weight
+    kinds: dict[str, float] = {}
+    if model.vocabulary and turns is not None and model.vocabulary.judged[ours]:
+        by_kind = model.vocabulary.by_kind(turns) @ direction * model.calibration.sharpness[number]
+        kinds = {KINDS[kind]: float(by_kind[kind]) for kind in np.argsort(-by_kind) if by_kind[kind] > 0}
+        categories["turns of phrase"] = float(by_kind.sum())
 
     def strongest(sign: int, count: int) -> list[Reason]:
         order: list[int] = []
@@ -166,4 +186,5 @@ def explain(
         strongest(-1, top // 3),
         by_weight,
         list(similar.values())[:5],
+        kinds,
     )

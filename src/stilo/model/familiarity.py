@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stilo.model.ensemble import Network
 from stilo.model.exemplars import Exemplars
+from stilo.model.scaling import Scaler
 from stilo.piece import Array
 
 _TOO_NOVEL = 2.8
@@ -12,6 +14,18 @@ _TOO_NOVEL = 2.8
 
 _LACKING = 0.1
 """The share of the expected features that a piece may lack. A missing value counts as average, so distance hides it."""
+
+
+@dataclass(frozen=True)
+class OtherMusic:
+    """A network that has learned from examples of pop, jazz, film and game music to tell them from classical pieces."""
+
+    scaler: Scaler
+    network: Network
+
+    def __call__(self, table: Array) -> Array:
+        """Above 0 for other music."""
+        return self.network(self.scaler(table))[:, 0]
 
 
 @dataclass(frozen=True)
@@ -26,15 +40,18 @@ class Familiarity:
     bounds: Array
     expected: Array
     """Whether each feature could be measured in nearly every training piece."""
+    other_music: OtherMusic | None = None
 
     def doubts(self, table: Array, exemplars: Exemplars, novelty: Array) -> list[str]:
         """For each row, why it is unfamiliar; empty if it is not."""
         failed = np.nan_to_num(table) @ self.raw + exemplars.scaler(table) @ self.standard > self.bounds
         missing = np.isnan(table)
         lacking = missing[:, self.expected].sum(axis=1) > _LACKING * self.expected.sum()
+        other = self.other_music(table) > 0 if self.other_music else np.zeros(len(table), bool)
         verdicts = {
             "it has no pitched notes": missing.all(axis=1),
             **dict(zip(self.reasons, failed.T, strict=True)),
+            "it is more like pop, jazz, film or game music": other,
             "it lacks what the training pieces have, such as a meter or a second voice": lacking,
             "it is unlike anything that the model has learned": novelty > _TOO_NOVEL,
         }

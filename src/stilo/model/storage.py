@@ -22,22 +22,23 @@ from stilo.model.bayes import BayesNetwork, Gaussians
 from stilo.model.calibration import Calibration
 from stilo.model.ensemble import Ensemble, KernelMachine, Network, Space
 from stilo.model.exemplars import Exemplars
-from stilo.model.familiarity import Familiarity
+from stilo.model.familiarity import Familiarity, OtherMusic
 from stilo.model.predictor import Certain, TwoStage
 from stilo.model.scaling import Scaler
 from stilo.model.svm import Kernel, SupportVectors
 from stilo.model.trees import Trees
+from stilo.model.vocabulary import Vocabulary
 from stilo.performance.windows import Windowing
 from stilo.versions import analysis_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUILTIN = "builtin"
 
 _STORED_AS = {"Exemplars": "Memory", "exemplars": "memory"}
 """The names that the format has for a class and a field."""
 _CLASSES = (
     Model, Calibration, Exemplars, Familiarity, Windowing, Scaler, Ensemble, Network, KernelMachine, Space,
-    SupportVectors, Kernel, Gaussians, Trees, BayesNetwork, TwoStage, Certain,
+    SupportVectors, Kernel, Gaussians, Trees, BayesNetwork, TwoStage, Certain, Vocabulary, OtherMusic,
 )  # fmt: skip
 KINDS: dict[str, Any] = {_STORED_AS.get(kind.__name__, kind.__name__): kind for kind in _CLASSES}
 """The only classes that a file can name."""
@@ -46,14 +47,14 @@ KINDS: dict[str, Any] = {_STORED_AS.get(kind.__name__, kind.__name__): kind for 
 def save(model: Model, path: str | os.PathLike[str]) -> None:
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
 
-        def write(name: str, data: bytes) -> None:
+        def write(name: str, data: bytes, *, shrinks: bool = True) -> None:
             # A fixed date makes the same model the same bytes.
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED)
 
         def encode(value: Any, name: str) -> Any:
             if isinstance(value, np.ndarray):
                 np.save(buffer := io.BytesIO(), value, allow_pickle=False)
-                write(f"{name}.npy", buffer.getvalue())
+                write(f"{name}.npy", buffer.getvalue(), shrinks=value.dtype != np.float16)
                 return {"array": f"{name}.npy"}
             if is_dataclass(value):
                 stored = [member.name for member in fields(value) if member.metadata.get("stored", True)]
@@ -83,16 +84,17 @@ def load(source: Model | str | os.PathLike[str] | None = None) -> Model:
 
     Example:
         >>> stilo.load().targets
-        ('genre', 'period', 'composer')
+        ('genre', 'period', 'composer', 'scoring')
     """
     if isinstance(source, Model):
         return source
     return _builtin() if source is None or source == BUILTIN else _parse(read_bytes(source), os.fspath(source))
 
 
-def for_music(source: Any) -> Model:
+def for_music(source: Any, *, recognise: bool = True) -> Model:
     """The model, ready to measure pieces with the features as they are now declared. It never loads code for that."""
-    model, log = replace(load(source)), logging.getLogger("stilo")
+    model, log = load(source), logging.getLogger("stilo")
+    model = replace(model, recognition=model.recognition and recognise)
     try:
         model.job  # noqa: B018
     except UsageError as error:
@@ -107,7 +109,7 @@ def for_music(source: Any) -> Model:
 
 @cache
 def _builtin() -> Model:
-    return _parse(resources.files("stilo").joinpath("builtin.stilo").read_bytes(), BUILTIN)
+    return replace(_parse(resources.files("stilo").joinpath("builtin.stilo").read_bytes(), BUILTIN), recognition=True)
 
 
 def _parse(data: bytes, name: str) -> Model:

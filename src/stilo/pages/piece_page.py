@@ -50,14 +50,14 @@ def piece_page(model: Model, most_notes: int, entry: Entry) -> PiecePage:
 
 
 def _piece_page(entry: Entry, piece: Piece, model: Model, most_notes: int) -> PiecePage:
-    table = model.job.table(model.job(piece))
-    result, title = model.judge([table], [entry.path])[0], str(piece.header.get("title") or "")
+    table = model.job.table(measured := model.job(piece))
+    result, title = model.classify([measured], [entry.path])[0], str(piece.header.get("title") or "")
     shown: dict[str, Any] = dict.fromkeys(("why", "reasons", "drawings", "inspector"))
     if len(piece):
         shown["drawings"] = drawings(piece, most_notes, timeline(piece, model, model.targets[0]))
         shown["inspector"] = _inspector(piece) if most_notes == ALL_NOTES else None
         if not model.windowing:
-            shown["why"] = explain(model, table[0], entry.path)
+            shown["why"] = explain(model, measured, entry.path)
             shown["reasons"] = list(map(geometry.reason, shown["why"].reasons))
     html = fill("piece.html", name=entry.file_name, title=title, result=result, summary=summary(piece), **shown)
     place = model.exemplars.scaler(table).mean(axis=0) @ model.exemplars.axes[:, :_MAP_AXES]
