@@ -37,7 +37,7 @@ def test_each_format_and_a_broken_file(page, drop):
     assert download.value.path().read_text().splitlines()[1].startswith("victimae-paschali.krn,chant,")
 
     page.get_by_role("link", name="bach-prelude.mid").first.click()
-    expect(page.locator(".answer strong")).to_have_text(["prelude", "baroque", "Bach"])
+    expect(page.locator(".answer strong")).to_have_text(["prelude", "baroque", "Bach", "keyboard"])
     expect(page.locator(".reasons > div")).to_have_count(6)
     expect(page.get_by_alt_text("The opening in notation")).to_be_visible()
     page.get_by_text("Five-second windows").click()
