@@ -37,7 +37,10 @@ class Calibration:
 
     @cached_property
     def _together(self) -> Array:
-        return np.exp(self.coupling * self.affinity.astype(float)) * np.where(self.possible, 1, _IMPOSSIBLE)
+        together = np.exp(self.coupling * self.affinity.astype(float)) * np.where(self.possible, 1, _IMPOSSIBLE)
+        longest = int(np.argmax(together.shape))
+        # Laid out in memory as `_marginals` takes it, which would otherwise copy it for every piece.
+        return np.moveaxis(np.ascontiguousarray(np.moveaxis(together, longest, -1)), -1, longest)
 
     def probabilities(self, scores: Array, novelty: Array) -> list[Array]:
         """For each target, a row of probabilities per piece."""

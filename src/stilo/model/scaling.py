@@ -46,8 +46,9 @@ class Scaler:
         return np.nan_to_num(np.clip(standard, -LIMIT, LIMIT)).astype(np.float32)
 
 
-def squared_distances(rows: Array, centres: Array) -> Array:
-    lengths = np.einsum("ij,ij->i", centres, centres)
+def squared_distances(rows: Array, centres: Array, lengths: Array | None = None) -> Array:
+    """The centres' squared `lengths` take as long as one row does, so they are worth keeping."""
+    lengths = np.einsum("ij,ij->i", centres, centres) if lengths is None else lengths
     return np.maximum((rows * rows).sum(axis=1)[:, None] + lengths - 2 * rows @ centres.T, 0)
 
 
