@@ -66,15 +66,16 @@ class KernelMachine:
     def _lengths(self) -> Array:
         return np.einsum("ij,ij->i", self._centres, self._centres)
 
+    def _similarity(self, rows: Array) -> Array:
+        return np.exp(-squared_distances(rows, self._centres, self._lengths))
+
     def __call__(self, inputs: Array) -> Array:
-        return np.exp(-squared_distances(self.space(inputs), self._centres, self._lengths)) @ self.coefficients
+        return self._similarity(self.space(inputs)) @ self.coefficients
 
     def gradient(self, inputs: Array, direction: Array) -> Array:
         """For each row, the slope of `outputs @ direction` along each input."""
         rows = self.space(inputs)
-        pull = np.exp(-squared_distances(rows, self._centres, self._lengths)) * (self.coefficients @ direction).astype(
-            np.float32
-        )
+        pull = self._similarity(rows) * (self.coefficients @ direction).astype(np.float32)
         return self.space.pull_back(2 * (pull @ self._centres - pull.sum(axis=1, keepdims=True) * rows))
 
 
