@@ -1,6 +1,8 @@
 import json
 import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import numpy as np
@@ -81,3 +83,10 @@ def test_a_locked_cache_is_waited_for_once(tunes, tmp_path, monkeypatch, caplog,
         other.execute("BEGIN EXCLUSIVE")
         assert stilo.features(tunes, "frederico").duration.tolist() == [48] * 16
     assert caplog.text.count("Going on without the cache") == caplog.text.count("locked.") == 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only there does an orphan get another parent")
+def test_a_worker_ends_if_its_run_was_killed_while_it_started():
+    gone = "from stilo.batch.workers import _serve; import time; _serve(-1); time.sleep(20)"
+    ended = subprocess.run([sys.executable, "-c", gone], capture_output=True, check=False)
+    assert (ended.returncode, ended.stderr) == (1, b"")

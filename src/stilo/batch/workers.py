@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
@@ -52,7 +53,7 @@ def _serve(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.getppid() == parent:
+    if os.name == "posix":  # Windows never tells a process that its parent has gone.
         threading.Thread(target=watch, daemon=True).start()
 
 
@@ -62,6 +63,8 @@ class Cores(Pool):
     def __init__(self, jobs: int | None) -> None:
         import loky
 
+        # It renews a worker that has grown by 300 MB, as any does that trains. No task is lost by that.
+        warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
         self.size, self._executor = jobs or loky.cpu_count(), None
 
     def submit(self, work: Callable[[Any], Any], item: Any) -> Any:
