@@ -86,7 +86,7 @@ def table(results: Sequence[Classification], model: Model, rows: pd.DataFrame) -
 
 
 def judged(model: Model, heard: Sequence[Heard]) -> list[Classification]:
-    return model.judge([piece.table for piece in heard], [""] * len(heard), [piece.turns for piece in heard])
+    return model.by_style(heard, [""] * len(heard))
 
 
 def show(name: str, rows: pd.DataFrame, outcomes: pd.Series) -> None:

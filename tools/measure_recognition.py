@@ -36,8 +36,8 @@ SET = 10
 EXCERPT_SECONDS = 30
 
 
-def from_audio(piece: Piece, random: np.random.Generator) -> Piece:
-    """An imitation of a transcriber's faults: 7% of notes lost, 5% added at octaves and twelfths, and late releases."""
+def mistranscribed(piece: Piece, random: np.random.Generator) -> Piece:
+    """Worse than any variant in training: 7% of notes lost, 5% added at octaves and twelfths, and late releases."""
     onset, end = piece.seconds(piece.onset), piece.seconds(piece.end)
     heard, ghosts = (np.flatnonzero(random.random(len(piece)) < share) for share in (0.93, 0.05))
     notes = np.concatenate((heard, ghosts))
@@ -67,7 +67,7 @@ class PassagesOf:
     def __call__(self, piece: Piece) -> Array:
         random = np.random.default_rng(zlib.crc32(piece.midi.tobytes()))
         piece = excerpt(piece, random) if self.cut else piece
-        return passages(Analysis(from_audio(piece, random) if self.audio else piece))
+        return passages(Analysis(mistranscribed(piece, random) if self.audio else piece))
 
 
 def read_passages(paths: Iterable[Path], job: PassagesOf) -> list[Array]:

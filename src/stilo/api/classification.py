@@ -107,9 +107,10 @@ def explain(
         raise UsageError("this model learned from windows, and explain takes a model of whole pieces; try timeline")
     with reading(entry) as piece:
         Analysis(piece)  # It refuses drums alone, in which there is nothing to explain.
-        measured = model.job(piece)
-    why = explanation.explain(model, measured, entry.path, target=target, against=against, top=top)
-    return replace(why, recognised=model.classify([measured], [entry.path])[0].recognised or "")
+        heard = model.job.heard(model.job(piece))
+    (result,) = model.by_style([heard], [entry.path])
+    why = explanation.explain(model, heard, result, target=target, against=against, top=top)
+    return replace(why, recognised=model.with_knowledge(result, heard).recognised or "")
 
 
 def timeline_table(source: Any, model: Any, target: str | None) -> Table:

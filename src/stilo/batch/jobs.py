@@ -17,7 +17,8 @@ from stilo.piece import Array, Piece
 
 _EXCERPT, _MOST_EXCERPTS = 120, 200
 """The attacks that a model of whole pieces hears at a time, and how often at most it does so."""
-_OF_THE_WHOLE = ("form", "duration", "plan", "tempo", "words")
+_OF_THE_WHOLE = ("form", "duration", "plan", "divisions", "tempo", "words")
+_NOTHING = np.zeros(0, np.uint32)
 
 
 class Augmentation(Protocol):
@@ -26,6 +27,15 @@ class Augmentation(Protocol):
     def __len__(self) -> int: ...
 
     def __call__(self, analysis: Analysis) -> list[Piece]: ...
+
+
+class Heard(NamedTuple):
+    """What a model has of a piece."""
+
+    table: Array
+    """A row of features, or one for each window."""
+    turns: Array = _NOTHING
+    passages: Array = _NOTHING
 
 
 class Excerpts(NamedTuple):
@@ -52,9 +62,12 @@ class Features:
         analysis = Analysis(piece)
         return self.extractor(analysis, *map(Analysis, self.augmentation(analysis) if self.augmentation else ()))
 
-    def table(self, values: Array) -> Array:
-        """Of this job's result, the rows of features that a model judges."""
-        return values[:1]
+    def heard(self, values: Array) -> Heard:
+        """From this job's result."""
+        return Heard(values[:1])
+
+    def turns(self, excerpts: list[Analysis]) -> list[Array] | None:
+        return None
 
     def excerpts(self, piece: Piece) -> Excerpts:
         """They overlap, and each keeps the form, tempo and words of the whole."""
@@ -70,13 +83,7 @@ class Features:
         kept = [f.category in _OF_THE_WHOLE or f.name == "length_in_bars" for f in self.extractor.features]
         table[:, kept] = self.extractor(analysis)[0, kept]
         seconds = piece.seconds(np.append(analysis.original_onsets, piece.end.max()))
-        return Excerpts(np.column_stack((seconds[firsts], seconds[firsts + size])), table, list(map(turns, parts)))
-
-
-class Heard(NamedTuple):
-    table: Array
-    turns: Array
-    passages: Array
+        return Excerpts(np.column_stack((seconds[firsts], seconds[firsts + size])), table, self.turns(parts))
 
 
 def joined(*parts: Array) -> Array:
@@ -91,11 +98,14 @@ def parted(row: Array) -> list[Array]:
 
 @dataclass
 class Hearing(Features):
-    """The features of a piece, its turns of phrase, and the passages by which it may be recognised."""
+    """The features of a piece, its turns of phrase, and the passages by which it may be recognised.
+
+    It finds those with recognition off too, so that one entry of the cache serves either way.
+    """
 
     def __call__(self, piece: Piece) -> Array:
         if not len(piece):
-            return joined(super().__call__(piece).astype(np.float32), *np.zeros((2, 0), np.uint32))
+            return joined(super().__call__(piece).astype(np.float32), _NOTHING, _NOTHING)
         analysis = Analysis(piece)
         return joined(self.extractor(analysis).astype(np.float32), turns(analysis), passages(analysis))
 
@@ -103,8 +113,8 @@ class Hearing(Features):
         features, *others = parted(values)
         return Heard(features.view(np.float32)[None].astype(float), *others)
 
-    def table(self, values: Array) -> Array:
-        return self.heard(values).table
+    def turns(self, excerpts: list[Analysis]) -> list[Array]:
+        return list(map(turns, excerpts))
 
 
 @dataclass
@@ -124,8 +134,8 @@ class WindowFeatures:
         rows = values[values[:, 2] > 0] if values[:, 2].any() else values
         return rows[:, :2], rows[:, 3:]
 
-    def table(self, values: Array) -> Array:
-        return self.played(values)[1]
+    def heard(self, values: Array) -> Heard:
+        return Heard(self.played(values)[1])
 
     def excerpts(self, piece: Piece) -> Excerpts:
         return Excerpts(*self.played(self(piece)))

@@ -78,9 +78,9 @@ def load_dataset(
     failures = tuple((entry.path, error) for entry, (_, error) in results if error)
     rows = [(entry, values) for entry, (values, error) in results if not error]
     kind: Callable[..., Dataset] = Dataset
-    if isinstance(job, Hearing):
+    if turns:
         kind = partial(Dataset, turns=np.fromiter((job.heard(values).turns for _, values in rows), object)[:, None])
-        rows = [(entry, job.table(values)) for entry, values in rows]
+        rows = [(entry, job.heard(values).table) for entry, values in rows]
     if windowing:
         rows = [(entry, window[None]) for entry, values in rows for window in values if window[2]]
         kind = partial(WindowDataset, spans=np.array([window[0, :2] + entry.span[0] for entry, window in rows]))

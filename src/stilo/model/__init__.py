@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from stilo.batch.jobs import Features, Hearing, WindowFeatures, window_job
+from stilo.batch.jobs import Features, Heard, Hearing, WindowFeatures, window_job
 from stilo.corpus.dataset import LeftOut
 from stilo.descriptors.extraction import Extractor
 from stilo.errors import UsageError, no_such
@@ -116,16 +116,16 @@ class Model:
 
     def classify(self, measured: Sequence[Array], paths: Sequence[str]) -> list[Classification]:
         """From the results of its `job`: by style, and then by what is known of any piece that it recognises."""
-        if not isinstance(self.job, Hearing):
-            return self.judge([self.job.table(values) for values in measured], paths)
         heard = list(map(self.job.heard, measured))
-        results = self.judge([piece.table for piece in heard], paths, [piece.turns for piece in heard])
+        return list(map(self.with_knowledge, self.by_style(heard, paths), heard))
+
+    def by_style(self, heard: Sequence[Heard], paths: Sequence[str]) -> list[Classification]:
+        return self.judge([piece.table for piece in heard], paths, [piece.turns for piece in heard])
+
+    def with_knowledge(self, result: Classification, piece: Heard) -> Classification:
         if self.recognition is None:
-            return results
-        return [
-            result.known_as(builtin_repertoire().recognise(piece.passages) if self.recognition else None)
-            for result, piece in zip(results, heard, strict=True)
-        ]
+            return result
+        return result.known_as(builtin_repertoire().recognise(piece.passages) if self.recognition else None)
 
     def _evidence(self, table: Array) -> tuple[Array, Array, list[str]]:
         """For each row: the predictor's scores, the novelty, and why it is unfamiliar, if it is."""

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stilo.analysis.turns import KINDS
-from stilo.batch.jobs import Hearing
+from stilo.batch.jobs import Heard
 from stilo.descriptors.declaration import Feature
 from stilo.display import Displayable
 from stilo.errors import UsageError, no_such
 from stilo.model import Model
 from stilo.model.answers import Classification
 from stilo.model.predictor import blocks
-from stilo.piece import Array
 from stilo.tables.sheets import tidy
 
 
@@ -124,17 +123,18 @@ def span(typical: Typical, unit: str) -> str:
 
 
 def explain(
-    model: Model, measured: Array, path: str, *, target: str | None = None, against: str | None = None, top: int = 6
+    model: Model,
+    heard: Heard,
+    classification: Classification,
+    *,
+    target: str | None = None,
+    against: str | None = None,
+    top: int = 6,
 ) -> Explanation:
-    """`measured` is the result of the model's job. `against` names a label to compare with instead of the runner-up."""
+    """The `classification` is by style. `against` names a label to compare with instead of the runner-up."""
     target = model.target(target)
     number = model.targets.index(target)
-    labels = model.labels[number].tolist()
-    (row,), turns = (
-        model.job.table(measured),
-        model.job.heard(measured).turns if isinstance(model.job, Hearing) else None,
-    )
-    (classification,) = model.judge(row[None], [path], None if turns is None else [turns])
+    labels, (row,) = model.labels[number].tolist(), heard.table
     label, rival = classification[target].label, against or classification[target].runner_up
     rival = next((known for known in labels if tidy(known) == tidy(rival)), rival)
     if rival not in labels or rival == label:
@@ -155,8 +155,8 @@ def explain(
     for feature, weight in zip(features, weights.tolist(), strict=True):
         categories[feature.category] = categories.get(feature.category, 0) + weight
     kinds: dict[str, float] = {}
-    if model.vocabulary and turns is not None and model.vocabulary.judged[ours]:
-        by_kind = model.vocabulary.by_kind(turns) @ direction * model.calibration.sharpness[number]
+    if model.vocabulary and model.vocabulary.judged[ours]:
+        by_kind = model.vocabulary.by_kind(heard.turns) @ direction * model.calibration.sharpness[number]
         kinds = {KINDS[kind]: float(by_kind[kind]) for kind in np.argsort(-by_kind) if by_kind[kind] > 0}
         categories["turns of phrase"] = float(by_kind.sum())
 

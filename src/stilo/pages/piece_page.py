@@ -50,17 +50,18 @@ def piece_page(model: Model, most_notes: int, entry: Entry) -> PiecePage:
 
 
 def _piece_page(entry: Entry, piece: Piece, model: Model, most_notes: int) -> PiecePage:
-    table = model.job.table(measured := model.job(piece))
-    result, title = model.classify([measured], [entry.path])[0], str(piece.header.get("title") or "")
+    heard = model.job.heard(model.job(piece))
+    (by_style,) = model.by_style([heard], [entry.path])
+    result, title = model.with_knowledge(by_style, heard), str(piece.header.get("title") or "")
     shown: dict[str, Any] = dict.fromkeys(("why", "reasons", "drawings", "inspector"))
     if len(piece):
         shown["drawings"] = drawings(piece, most_notes, timeline(piece, model, model.targets[0]))
         shown["inspector"] = _inspector(piece) if most_notes == ALL_NOTES else None
         if not model.windowing:
-            shown["why"] = explain(model, measured, entry.path)
+            shown["why"] = explain(model, heard, by_style)
             shown["reasons"] = list(map(geometry.reason, shown["why"].reasons))
     html = fill("piece.html", name=entry.file_name, title=title, result=result, summary=summary(piece), **shown)
-    place = model.exemplars.scaler(table).mean(axis=0) @ model.exemplars.axes[:, :_MAP_AXES]
+    place = model.exemplars.scaler(heard.table).mean(axis=0) @ model.exemplars.axes[:, :_MAP_AXES]
     return PiecePage(result.row(), title, result.doubt, [round(value, 2) for value in place.tolist()], html)
 
 
