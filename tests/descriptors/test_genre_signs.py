@@ -69,3 +69,54 @@ def test_the_clock_counts_only_where_a_tempo_is_stated():
 def test_the_keys_and_strings_under_the_hands():
     values = measured(line("4EE 4AA 4D 4G 4f# 4CC#"))
     assert (values["open_strings"], values["black_keys"], values["within_guitar"]) == (4 / 6, 2 / 6, 5 / 6)
+
+
+def aria(first):
+    """A line in mixed note values within a ninth, with a breath after every twelve notes."""
+    notes, at = [], first
+    for n, step in enumerate((0, 2, 4, 4, 7, 5, 4, 2, 2, 9, 7, 12) * 4):
+        notes.append((at, length := (1, 0.5, 1.5, 2)[n % 4], 62 + step))
+        at += length + 2 * (n % 12 == 11)
+    return notes
+
+
+def test_a_singer_is_told_from_a_violin_by_the_notes_alone():
+    violin = [(n / 2, 0.5, 67 + (0, 4, 7, 12, 16, 19, 24, 12)[n % 8]) for n in range(176)]
+    bass = [(n, 1, 36 + (0, 7, 12, 7)[n % 4]) for n in range(88)]
+    sung, played = measured(midi(violin, aria(10), bass)), measured(midi(violin, bass))
+    assert (sung["singer_likeness"], sung["sung_lines"], sung["accompanied_lines"]) == (1, 1, 1)
+    assert (sung["voice_part_range"], sung["voice_part_introduction"], sung["voice_part_postlude"]) == (12, 20, 27)
+    assert played["singer_likeness"] < 0.05
+    assert played["sung_lines"] == 0
+
+
+def test_a_kyrie_has_three_sections_and_a_duet_in_the_middle():
+    def section(start, keys):
+        generator = random.Random(start)
+        moving = [(start + n, 1, key + generator.randrange(5)) for n in range(39) for key in keys]
+        return moving + [(start + 39, 8, key) for key in keys]
+
+    values = measured(midi(section(0, (48, 55, 60, 67)) + section(47, (57, 64)) + section(94, (48, 56, 63, 72))))
+    assert (values["sections"], values["in_3_sections"], values["usual_section"]) == (3, 1, 40)
+    assert values["reduced_sections"] == values["last_section_share"] == pytest.approx(1 / 3)
+    assert (values["sections_end_bare"], values["sections_end_on_final"]) == pytest.approx((2 / 3, 1 / 2))
+
+
+@pytest.mark.parametrize("bars", [3, 4])
+def test_phrases_of_four_bars(bars):
+    generator = random.Random(0)
+    notes = [
+        (4 * bar + beat, length, generator.randint(60, 80))
+        for bar in range(8 * bars + bars % 2 * 3)
+        for beat, length in ([(0, 4)] if bar % bars == bars - 1 else [(n, 1) for n in range(4)])
+    ]
+    values = measured(midi([(0, mido.MetaMessage("time_signature")), *notes]))
+    assert values["bars_in_8s"] == (values["melody_every_4_bars"] > 1) == (bars == 4)
+    assert (values["long_notes_in_fourth_bar"] > 1.5) == (bars == 4)
+
+
+def test_one_passage_of_recitation_is_not_lost_in_the_average():
+    leaping = [(n, 1, 60 + 9 * (n % 2) + n * n // 7 % 3) for n in range(100)]
+    values = measured(midi([(n, 1, 64) for n in range(30)] + [(30 + at, *rest) for at, *rest in leaping]))
+    assert (values["passage_repeats_least"], values["passage_repeats_most"]) == (0, 1)
+    assert values["passage_repeats_at_first"] == 1

@@ -8,8 +8,8 @@ from stilo.descriptors.plugins.loading import load_installed
 _SUBJECTS = {
     "frederico": "frederico",
     "portable": "scoring register tonality melody sonority progressions counterpoint texture rhythm meter form edges "
-    "figures sections",
-    "stated": "parts tempo words",
+    "figures sections divisions contrasts",
+    "stated": "parts singers tempo words",
     "buzzanca": "buzzanca",
     "rich": "buzzanca touch",
 }

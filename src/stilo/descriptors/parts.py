@@ -11,7 +11,7 @@ from stilo.piece import Array
 
 _STRETCH = 12
 """Attacks. A part that strikes no note in so many is resting."""
-_MOST_PARTS = 48
+MOST_PARTS = 48
 _SINGABLE, _LOWEST_SUNG, _HIGHEST_SUNG = 24, 38, 84
 
 _LINES = [("highest", "the highest part that plays a single line"), ("busiest", "the part with the most attacks")]
@@ -59,7 +59,7 @@ def parts(a: Analysis) -> Any:
     """A file with one part may well hold many, so it has none of these."""
     slices, midi = a.slices, a.score.midi
     _, part, notes = np.unique(a.score.part, return_inverse=True, return_counts=True)
-    if not 1 < (count := len(notes)) <= _MOST_PARTS:
+    if not 1 < (count := len(notes)) <= MOST_PARTS:
         return np.full((1, 17 + len(_OF_A_PART)), np.nan)
     tops = np.full((count, len(slices)), -1, dtype=np.int16)
     tops[part, slices.start] = midi

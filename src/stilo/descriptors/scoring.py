@@ -88,8 +88,13 @@ _PLAYERS = {
 
 @feature(
     *each("{}_parts", "How many parts are for {}.", [(k, v[0]) for k, v in _PLAYERS.items()], "parts"),
+    ("voices_and_players", "yes/no", "Named voices sing with two or more strings or winds."),
     category="scoring",
     as_written=True,
 )
 def players(a: Analysis) -> Any:
-    return [sum(not codes.isdisjoint(part.instruments) for part in a.score.parts) for _, codes in _PLAYERS.values()]
+    counts = {
+        name: sum(not codes.isdisjoint(part.instruments) for part in a.score.parts)
+        for name, (_, codes) in _PLAYERS.items()
+    }
+    return *counts.values(), counts["singer"] > 0 and counts["string"] + counts["wind"] >= 2
