@@ -149,6 +149,8 @@ def test_a_slip_of_the_hand_destroys_no_file(run, tunes, tmp_path, command, name
         ("labels.csv", "title,genre\nPrelude in C,mine\n"),
         ("labels.csv", "path,genre,title\nbach-prelude.mid,mine,Ave, Maria\n"),
         ("labels.csv", "path,rpcf0,genre,error\nbach-prelude.mid,0.5,mine,\n"),
+        ("labels.txt", "piece\tgenre\nop. 7  no. 5\tmazurka\n"),
+        ("labels.txt", "a,b,y\n1,2,mine\n"),
         ("labels.txt", "path\tgenre\nbach-prelude.mid\tmine\n"),
     ],
 )

@@ -6,12 +6,13 @@ from pathlib import Path
 from stilo.corpus.columns import music_columns
 from stilo.descriptors import catalogue
 from stilo.errors import StiloError, UsageError, first_few
+from stilo.files import opening
 from stilo.model.answers import RECOGNITION_COLUMNS
 from stilo.tables import is_table, opening_of
 
 _ADVICE = "Write to another file, or delete it first"
-_A_WORD = 20
-"""Bytes. A file that holds no more is a placeholder."""
+_A_PAGE, _A_WORD = 4000, 20
+"""Bytes. A file that holds no more than a word is a placeholder."""
 _OF_BATCHES = ("path", "unfamiliar", "group", "start", "end", "error", *RECOGNITION_COLUMNS)
 _OF_OTHER_RESULTS = (
     "onset midi", "onset root_pc", "note_on_ms note_off_ms", "bar label p", "ticks_per_quarter", "runner_up_p",
@@ -26,7 +27,7 @@ def protect_table(path: Path, columns: Collection[str] | None = None) -> None:
     """Refuse to replace a table that Stilo did not write, or one with labels that the new `columns` lack."""
     if not (is_table(path) and path.is_file() and path.stat().st_size):
         return
-    for_people = path.suffix.lower() == ".txt"  # Results for people are no table, but a manifest may be a .txt too.
+    for_people = path.suffix.lower() == ".txt" and _lined_up(opening(path, _A_PAGE))
     try:
         sheet = opening_of(path)
         there: Collection[str] = sheet.columns
@@ -39,6 +40,12 @@ def protect_table(path: Path, columns: Collection[str] | None = None) -> None:
             raise UsageError(f"{path} has columns that would be lost: {first_few(sorted(lost), 5)}. {_ADVICE}")
     elif not (harmless or any(set(known.split()).issubset(there) for known in _OF_OTHER_RESULTS)):
         raise UsageError(f"{path} is a table of your own, not earlier results. {_ADVICE}")
+
+
+def _lined_up(text: bytes) -> bool:
+    """With spaces, as results for people are. A table that is saved as .txt has tabs or commas."""
+    padded = [b"  " in line for line in text.splitlines()]
+    return b"\t" not in text and (len(padded) < 2 or padded[0] or 5 * sum(padded) >= len(padded))
 
 
 def _labels(columns: Collection[str]) -> set[str]:
