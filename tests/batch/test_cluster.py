@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import pytest
 from distributed import Client, LocalCluster
@@ -12,6 +13,7 @@ from sklearn.datasets import load_wine
 
 import stilo
 from stilo.batch import cache
+from stilo.batch.cluster import Cluster
 
 
 @pytest.fixture(scope="module")
@@ -135,3 +137,14 @@ def test_a_lost_scheduler_is_named(idle_cluster, tunes, monkeypatch):
     monkeypatch.setattr(logging.getLogger("stilo"), "handlers", when_waiting(idle_cluster.close))
     with pytest.raises(stilo.StiloError, match=r"scheduler at .* was lost"):
         stilo.features(tunes, batch=stilo.Batch(cache=False, cluster=idle_cluster.scheduler_address))
+
+
+def test_a_scheduler_is_lost_whatever_asyncio_makes_of_that():
+    def expire():
+        raise RuntimeError("Cannot change state of expiring Timeout")
+
+    pool = Cluster("tcp://127.0.0.1:1")
+    vars(pool)["_client"] = SimpleNamespace(status="running", nthreads=expire, close=expire)
+    with pytest.raises(stilo.StiloError, match="was lost"):
+        pool.result(SimpleNamespace(done=expire))
+    pool.close(finished=False)

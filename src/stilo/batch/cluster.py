@@ -14,6 +14,8 @@ from stilo.errors import StiloError, needs_extra
 from stilo.versions import code_version
 
 _CONNECT_SECONDS, _LOOK_SECONDS = 15, 2
+_OF_A_LOST_SCHEDULER = OSError, RuntimeError
+"""The second comes from asyncio, if a time limit expires just as Dask changes it."""
 
 
 def _version() -> str:
@@ -93,7 +95,7 @@ class Cluster(Pool):
             raise
 
     def _is_lost(self) -> bool:
-        with suppress(OSError):
+        with suppress(*_OF_A_LOST_SCHEDULER):
             self._client.nthreads()
             return False
         return True
@@ -124,5 +126,5 @@ class Cluster(Pool):
             from distributed.utils import silence_logging_cmgr
 
             # A client that is still trying to reconnect would log pages of tracebacks.
-            with suppress(OSError), silence_logging_cmgr(logging.CRITICAL):
+            with suppress(*_OF_A_LOST_SCHEDULER), silence_logging_cmgr(logging.CRITICAL):
                 self._client.close()
