@@ -2,6 +2,8 @@
 
 import zipfile
 
+import numpy as np
+import pandas as pd
 import pytest
 from scores import midi, triples, tune
 
@@ -86,3 +88,10 @@ def test_an_exact_copy_is_no_other_recording(folder):
     dataset = load_dataset(folder / "list.csv", ["coin"], windowing=stilo.Windowing(), find_copies=True)
     original, copy = dataset.testable(dataset.column("coin"), splits.groups(dataset)).reshape(2, -1)
     assert original.tolist() == copy.tolist() and len(set(copy)) > 1
+
+
+@pytest.mark.parametrize(("values", "groups"), [(1000, 12), (3, 48)])
+def test_equal_rows_of_any_table_stay_together_unless_they_may_be_a_coincidence(values, groups):
+    rows = pd.DataFrame(np.random.default_rng(0).integers(values, size=(12, 2)) / 7, columns=["a", "b"])
+    dataset = load_dataset(pd.concat([rows.assign(coin=["heads", "tails"] * 6)] * 4), ["coin"])
+    assert len(set(splits.groups(dataset))) == groups

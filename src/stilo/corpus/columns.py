@@ -129,7 +129,7 @@ def _numbers_the_rows(name: str, values: Array, *, by_order: bool) -> bool:
     distinct, steps = np.unique(known), np.diff(known)
     if len(distinct) == len(known) and _COUNTER.fullmatch(column_key(name)):
         return True
-    counting = len(distinct) == len(known) == np.ptp(known) + 1
+    counting = len(distinct) == len(known) and np.ptp(np.diff(distinct)) == 0
     in_order = (steps >= 0).all() or (steps <= 0).all()
     return bool(by_order and len(distinct) >= _TELLING_RUN and (counting or in_order))
 

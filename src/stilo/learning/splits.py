@@ -8,10 +8,20 @@ from stilo.corpus.copies import components
 from stilo.corpus.dataset import Dataset
 from stilo.piece import Array
 
+_MANY = 10
+
 
 class Split(NamedTuple):
     train: Array
     test: Array
+
+
+def _no_coincidence(dataset: Dataset) -> bool:
+    """Whether equal rows are copies: they are features of pieces, or two columns each tell most rows apart."""
+    if dataset.musical:
+        return True
+    rows = len({values.tobytes() for values in dataset.table})
+    return rows >= _MANY and sum(len(np.unique(column)) >= 0.9 * rows for column in dataset.table.T) >= 2
 
 
 def groups(dataset: Dataset, column: str | None = "work") -> Array:
@@ -19,8 +29,7 @@ def groups(dataset: Dataset, column: str | None = "work") -> Array:
 
     Without a column, only exact copies and the windows of one file stay together.
     """
-    # Equal rows of a general table may be a coincidence, but equal features of pieces are not.
-    keys: list[list[Any]] = [[values.tobytes() for values in dataset.table]] if dataset.musical else []
+    keys: list[list[Any]] = [[values.tobytes() for values in dataset.table]] if _no_coincidence(dataset) else []
     if column is not None and dataset.has(column):
         keys.append([name or row for row, name in enumerate(dataset.column(column).tolist())])
     if column is not None and dataset.copies is not None:
