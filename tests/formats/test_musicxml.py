@@ -27,6 +27,11 @@ def repeat(kind):
     return attributes(f'<measure-style><measure-repeat type="{kind}">1</measure-repeat></measure-style>')
 
 
+def slashes(kind):
+    return attributes(f'<measure-style><slash type="{kind}" use-stems="yes"/></measure-style>')
+
+
+SLASH = "<notehead>slash</notehead>"
 BACK, LOWER = "<backup><duration>1</duration></backup>", "<staff>2</staff>"
 SECOND_ENDING = '<barline location="left"><ending number="2" type="start"/></barline>'
 CLARINET = attributes("<transpose><diatonic>-1</diatonic><chromatic>-2</chromatic></transpose>")
@@ -61,6 +66,8 @@ CLARINET = attributes("<transpose><diatonic>-1</diatonic><chromatic>-2</chromati
         ([clef("TAB", 2) + note("C") + BACK + note("C", extra=LOWER, octave=3)], "0:1:60"),
         ([clef("TAB", 2) + note("C") + BACK + note("E", extra=LOWER)], "0:1:60 0:1:64"),
         ([note("C"), repeat("start"), repeat("stop") + note("D")], "0:1:60 1:1:60 2:1:62"),
+        ([note("B", extra=f"<stem>none</stem>{SLASH}") + note("D", extra=SLASH)], "1:1:62"),
+        ([slashes("start") + note("B", extra=SLASH), slashes("stop") + note("D", extra=SLASH)], "1:1:62"),
     ],
 )
 def test_notes(measures, notes):

@@ -55,6 +55,7 @@ class PartReader:
         self._silent: set[str] = set()
         self._repeated = 0
         """How many bars back lies the music that a repeat sign stands for."""
+        self._slashes = False
         self._divisions = Fraction(1)
         self._ticks: dict[str | None, int] = {}
         self._transpositions: dict[str | None, tuple[int, int | None]] = {}
@@ -131,7 +132,7 @@ class PartReader:
                 self._chord_onset = self._now
                 self._now += duration
             onset = self._chord_onset
-        if cue or "rest" in found:
+        if cue or "rest" in found or ("notehead" in found and self._marks_the_beat(element)):
             return
         tie, staff = _tie(element) if "tie" in found or "notations" in found else 0, "1"
         if self._transpositions or self._clefs or self._silent:
@@ -151,6 +152,11 @@ class PartReader:
             raise ReadError("a note has neither a pitch nor a rest")
         elif not tie & TIE_IN:
             measure.drum_onsets.append(onset)
+
+    def _marks_the_beat(self, note: Element) -> bool:
+        """A slash has a pitch only to place it on the staff. With a stem, it may also be a real note's head."""
+        slash = note.findtext("notehead", "").strip() == "slash"
+        return slash and (self._slashes or note.findtext("stem", "").strip() == "none")
 
     def _sing(self, note: Element, onset: int, measure: Measure) -> None:
         for lyric in note.iterfind("lyric"):
@@ -185,6 +191,8 @@ class PartReader:
                 (self._silent.add if kind.strip() in _SILENT_STAVES else self._silent.discard)(child.get("number", "1"))
             elif child.tag == "measure-style" and (sign_for := child.find("measure-repeat")) is not None:
                 self._repeated = int(number(sign_for.text or "1")) if sign_for.get("type") == "start" else 0
+            elif child.tag == "measure-style" and (slashes := child.find("slash")) is not None:
+                self._slashes = slashes.get("type") == "start"
             elif child.tag == "key" and child.findtext("fifths"):
                 measure.key_signature = int(number(child.findtext("fifths")))
             elif child.tag == "time":
