@@ -18,8 +18,8 @@ class Split(NamedTuple):
 
 def _no_coincidence(dataset: Dataset) -> bool:
     """Whether equal rows are copies: they are features of pieces, or two columns each tell most rows apart."""
-    if dataset.musical:
-        return True
+    if dataset.musical or dataset.windowing:
+        return dataset.musical
     rows = len({values.tobytes() for values in dataset.table})
     return rows >= _MANY and sum(len(np.unique(column)) >= 0.9 * rows for column in dataset.table.T) >= 2
 
