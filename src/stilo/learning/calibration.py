@@ -1,5 +1,6 @@
 """Fitting a calibration to the scores of pieces that were held out."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -55,15 +56,29 @@ def calibrated(neutral: Calibration, held: HeldOut) -> Calibration:
         return np.where(unlisted, np.minimum(share / (1 - share) * listed / (unlisted.sum(axis=0) + 1e-9), 1), 1)
 
     choice = "sharpness", "other_bias", "other_floor", "coupling"
-    chosen = _likeliest(neutral, held, codes, weights(_UNLISTED_IN_CHOICE), choice)
+    chosen = _fitted(neutral, held, codes, weights(_UNLISTED_IN_CHOICE), choice, _log_loss)
     counted = weights(_UNLISTED) * np.where(held.foreign, _FOREIGN_WEIGHT, 1)[:, None]
-    return _likeliest(chosen, held, codes, counted, ("temper", "caution"))
+    return _fitted(chosen, held, codes, counted, ("temper", "caution"), _brier_of_the_answer)
 
 
-def _likeliest(
-    before: Calibration, held: HeldOut, codes: Array, weights: Array, members: tuple[str, ...]
+def _log_loss(rows: Array, truth: Array) -> Array:
+    return -np.log(rows[np.arange(len(rows)), truth] + 1e-3)
+
+
+def _brier_of_the_answer(rows: Array, truth: Array) -> Array:
+    """The probability that is shown should be the chance that its answer is right. The log loss leaves it too high."""
+    return 2 * (rows.max(axis=1) - (rows.argmax(axis=1) == truth)) ** 2
+
+
+def _fitted(
+    before: Calibration,
+    held: HeldOut,
+    codes: Array,
+    weights: Array,
+    members: tuple[str, ...],
+    cost: Callable[[Array, Array], Array],
 ) -> Calibration:
-    """The calibration, changed in these members only, under which the labels are likeliest."""
+    """The calibration, changed in these members only, that costs least."""
     from scipy.optimize import minimize
 
     start = np.concatenate([getattr(before, name) for name in members])
@@ -76,7 +91,7 @@ def _likeliest(
         total = 0.5 * ((values - start) ** 2).sum()  # A few pieces are no ground for certainty.
         for target, rows in enumerate(calibration(values).probabilities(held.scores, held.novelty)):
             known = codes[:, target] >= 0
-            total -= weights[known, target] @ np.log(rows[known, codes[known, target]] + 1e-3)
+            total += weights[known, target] @ cost(rows[known], codes[known, target])
         return total / len(codes)
 
     bounds = [
