@@ -23,10 +23,11 @@ PACKAGE = Path(__file__).parents[1] / "src" / "stilo"
 def build(dataset: Dataset, lines: Dataset, batch: Batch) -> Model:
     """The music that is not classical teaches only what is unfamiliar."""
     model = train(dataset.take(np.flatnonzero(~is_other(dataset))), RECIPE, batch)
-    tests = model.familiarity
     # Nearly one classical file in a hundred has a synthesiser's sound, and the network tells a band without this test.
-    bounds = np.where(tests.raw[dataset.names.index("scored_for_band")] != 0, np.inf, tests.bounds)
-    return replace(model, familiarity=replace(tests, bounds=bounds, other_music=train_other_music(dataset, lines)))
+    tests = model.familiarity.without(dataset.names.index("scored_for_band"))
+    tests = replace(tests, other_music=train_other_music(dataset, lines))
+    typical = model.exemplars.typical.astype(np.float16).astype(np.float32)  # Three digits, which saves a megabyte.
+    return replace(model, familiarity=tests, exemplars=replace(model.exemplars, typical=typical))
 
 
 if __name__ == "__main__":

@@ -7,12 +7,26 @@ import torch
 from torch import nn
 
 from stilo.learning.learners import EnsembleLearner
-from stilo.learning.network import batches, steps_for
+from stilo.learning.network import STATED, batches, steps_for
 from stilo.learning.training_set import TrainingSet
 from stilo.model.ensemble import Network
 
 RATE, DECAY, WARM_UP, DROPOUT, SMOOTHING = 3e-3, 0.3, 50, 0.25, 0.03
-HIDDEN = 384
+HIDDEN, FORM_HIDDEN = 384, 128
+FORM = (
+    *STATED,
+    "form",
+    "plan",
+    "divisions",
+    "contrasts",
+    "repetition",
+    "openings and endings",
+    "imitation",
+    "figuration",
+)
+"""Among all the features, a network tells a genre by the idiom of its few composers. One that has only these cannot."""
+FORM_SAY = 0.4, 0, 0, 0.4
+"""For each target, how much that one counts beside the other."""
 BLEND = 0.3
 """Each piece is blended with another, labels and all, by a share from the beta distribution with this parameter."""
 SIDE_TARGETS = 0.65
@@ -61,8 +75,8 @@ def head_starts(examples: TrainingSet) -> np.ndarray:
     return starts
 
 
-def train_network(inputs: np.ndarray, examples: TrainingSet, categories: np.ndarray, seed: int) -> list[Network]:
-    network, random = two_layers((inputs.shape[2], HIDDEN, examples.blocks[-1].stop), seed), np.random.default_rng(seed)
+def trained(inputs: np.ndarray, examples: TrainingSet, categories: np.ndarray, hidden: int, seed: int) -> Network:
+    network, random = two_layers((inputs.shape[2], hidden, examples.blocks[-1].stop), seed), np.random.default_rng(seed)
     labels = examples.one_hot()
     targets = labels.copy()
     for number, block in enumerate(examples.blocks):
@@ -82,7 +96,20 @@ def train_network(inputs: np.ndarray, examples: TrainingSet, categories: np.ndar
 
     drawn = batches(inputs, examples.weights, categories, seed)
     descend(network.parameters(), (loss(*batch) for batch in drawn), steps_for(len(inputs)))
-    return [stored(network, finish)]
+    return stored(network, finish)
+
+
+def train_network(inputs: np.ndarray, examples: TrainingSet, categories: np.ndarray, seed: int) -> list[Network]:
+    """One of all the features and one of form and forces, side by side as a single network."""
+    chosen, say = np.isin(categories, FORM), np.repeat(FORM_SAY, list(map(len, examples.classes)))
+    whole = trained(inputs, examples, categories, HIDDEN, seed)
+    form = trained(inputs[:, :, chosen], examples, categories[chosen], FORM_HIDDEN, seed)
+    first = np.zeros((len(chosen), FORM_HIDDEN), np.float16)
+    first[chosen] = form.weights[0]
+    last = np.vstack((whole.weights[1], say * form.weights[1])) / (1 + say)
+    bias = (whole.biases[1] + say * form.biases[1]) / (1 + say)
+    weights = np.hstack((whole.weights[0], first)), last.astype(np.float16)
+    return [Network(weights, (np.append(whole.biases[0], form.biases[0]), bias.astype(np.float32)))]
 
 
 class TorchEnsemble(EnsembleLearner):

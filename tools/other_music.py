@@ -24,8 +24,8 @@ from stilo.sources.entry import Entry
 from tools.networks import descend, stored, two_layers
 from tools.wide import NOT_CLASSICAL
 
-HIDDEN, STEPS, FOLDS = 64, 800, 4
-SHARE, LINES = 0.25, 0.3
+HIDDEN, STEPS, FOLDS = 128, 2400, 4
+SHARE, LINES = 0.4, 0.3
 """Of what the network sees, this much is other music, and this much is a single line."""
 ALARMS = 0.01
 """The share of the classical pieces of a new collection that may be taken for other music."""

@@ -19,6 +19,7 @@ from stilo.descriptors.extraction import Extractor
 from stilo.descriptors.selection import select
 from stilo.learning.augmentation import Variants, recorded
 from stilo.learning.repertoire import fit_repertoire
+from stilo.model.predictor import OTHER
 from stilo.model.recognition import Repertoire
 from stilo.piece import Array, Piece
 from stilo.sources.entry import Entry
@@ -74,8 +75,13 @@ def measured(manifest: Path) -> tuple[pd.DataFrame, LeftOut]:
 
 
 def dataset_of(rows: pd.DataFrame) -> Dataset:
-    """A whole collection counts as one source, and a piece's title is its name without the composer."""
+    """A whole collection counts as one source, and a piece's title is its name without the composer.
+
+    Anonymous chant, folk song and medieval music is by none of the listed composers. Other anonymous music may be.
+    """
+    traditional = (rows.composer == "") & (rows.genre.isin(["chant", "folk-song"]) | (rows.period == "medieval"))
     rows = rows.assign(
+        composer=rows.composer.mask(traditional, OTHER),
         scoring=list(map(scoring, rows.forces, rows.genre, rows.kind)),
         source=rows.collection,
         title=rows.name.str.split(": ", n=1).str[-1].str[:LONGEST_TITLE],

@@ -1,10 +1,11 @@
 import json
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from scores import tune
+from scores import line, tune
 from sklearn.pipeline import make_pipeline
 
 import stilo
@@ -93,3 +94,11 @@ def test_a_second_target_may_be_known_of_one_work_only():
     table = pd.DataFrame({"x": [0.1, 5.2] * 6, "kind": ["a", "b"] * 6, "rare": ["u", "v"] + [""] * 10})
     model = stilo.train(table.assign(work=["w", "w", *"abcdefghij"]), ["kind", "rare"], learner="ensemble:networks=1")
     assert [result.kind + result.rare for result in model.judge(np.array([[0.1], [5.2]]), ["", ""])] == ["au", "bv"]
+
+
+def test_a_test_of_familiarity_can_be_left_out(tunes):
+    model = stilo.train(tunes, "style", feature_set="portable", learner="naive-bayes")
+    tests, few = model.familiarity, line("4c 4e 4g")
+    fewer = tests.without(model.features.index("length_in_notes"))
+    assert set(tests.reasons) - set(fewer.reasons) == {stilo.classify(few, model).doubt}
+    assert stilo.classify(few, replace(model, familiarity=fewer)).doubt == "it has too few different notes to judge"

@@ -29,6 +29,7 @@ def test_the_examples_by_style(examples):
     )
     assert [answer.label for answer in chant.answers.values()] == ["chant", "medieval", "other", "one voice"]
     assert [answer.label for answer in prelude.answers.values()] == ["prelude", "baroque", "Bach", "keyboard"]
+    assert chant.composer_p > 0.9
     assert (chant.unfamiliar, prelude.recognised, prelude.row()["known"]) == (False, "", "")
     assert sum(prelude["genre"].probabilities.values()) == pytest.approx(1)
 
@@ -93,7 +94,7 @@ def test_what_is_not_a_piece_is_unfamiliar(source):
 def test_pop_jazz_and_game_music_are_mostly_unfamiliar_and_never_sorted_as_classical(shared):
     """The model has learned from none of their collections, and from no jazz solo."""
     results = stilo.classify(shared / "unfamiliar")
-    assert results.unfamiliar.mean() >= 2 / 3
+    assert results.unfamiliar.mean() >= 3 / 4
     assert results.unfamiliar[results.path.str.contains("50-cent|pitbull|will-smith")].all()
     assert (results.unfamiliar | (results.genre_p < DOUBTFUL_BELOW)).all()
 

@@ -64,5 +64,5 @@ def test_corrections_reach_their_own_paths_only(tmp_path):
 def test_each_correction_is_listed_once_with_its_evidence():
     listed = read(CORRECTIONS)
     assert not listed.duplicated(["path", "target"]).any()
-    assert set(listed.target) <= {"genre", "period", "composer"}
+    assert set(listed.target) <= {"genre", "period", "composer", "title", "catalogue", "work"}
     assert all(listed.evidence)

@@ -59,7 +59,7 @@ def train_kernel_machine(inputs: Array, examples: TrainingSet, emphasis: Array, 
     return KernelMachine(space, levels, unit, solve(normal, wanted, assume_a="pos").astype(np.float16))
 
 
-_EMPHASIS = dict.fromkeys(STATED, 2.5) | {"form": 4.0}
+_EMPHASIS = dict.fromkeys(STATED, 2.5) | {"form": 4.0, "divisions": 1.5}
 """These are a few features each, which would otherwise drown among a thousand others."""
 
 

@@ -92,9 +92,8 @@ def _exemplars(dataset: Dataset, examples: TrainingSet) -> Exemplars:
     names = np.array([PurePath(path).name for path in dataset.column("path")])
     titles = np.where(dataset.column("title") != "", dataset.column("title"), names) if dataset.has("title") else names
     if dataset.has("composer"):
-        titles = np.array(
-            [f"{by}: {title}" if by else title for by, title in zip(dataset.column("composer"), titles, strict=True)]
-        )
+        pieces = zip(dataset.column("composer"), titles, strict=True)
+        titles = np.array([title if by in ("", OTHER) else f"{by}: {title}" for by, title in pieces])
     sources = _sources(dataset)
     return fit_exemplars(examples, titles, sources if len(set(sources)) >= _SOURCE_FOLDS else splits.groups(dataset))
 

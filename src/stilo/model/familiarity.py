@@ -1,6 +1,7 @@
 """Whether a piece is like anything that a model has learned, and if not, why not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -41,6 +42,12 @@ class Familiarity:
     expected: Array
     """Whether each feature could be measured in nearly every training piece."""
     other_music: OtherMusic | None = None
+
+    def without(self, feature: int) -> "Familiarity":
+        """With no test of that feature's value."""
+        kept = self.raw[feature] == 0
+        tests = {name: getattr(self, name)[..., kept] for name in ("raw", "standard", "bounds")}
+        return replace(self, reasons=tuple(compress(self.reasons, kept)), **tests)
 
     def doubts(self, table: Array, exemplars: Exemplars, novelty: Array) -> list[str]:
         """For each row, why it is unfamiliar; empty if it is not."""

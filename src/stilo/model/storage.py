@@ -54,7 +54,8 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
         def encode(value: Any, name: str) -> Any:
             if isinstance(value, np.ndarray):
                 np.save(buffer := io.BytesIO(), value, allow_pickle=False)
-                write(f"{name}.npy", buffer.getvalue(), shrinks=value.dtype != np.float16)
+                dense = value.dtype == np.float16 and np.count_nonzero(value) >= 0.9 * value.size
+                write(f"{name}.npy", buffer.getvalue(), shrinks=not dense)
                 return {"array": f"{name}.npy"}
             if is_dataclass(value):
                 stored = [member.name for member in fields(value) if member.metadata.get("stored", True)]
