@@ -12,7 +12,7 @@ PACKAGE = Path(stilo.__file__).parent
 
 @pytest.mark.parametrize(
     ("file", "counts"),
-    [("transcription/beats.py", True), ("weights/key.json", True), ("formats/midi.py", True), ("cli/output.py", False)],
+    [("transcription/beats.py", True), ("weights/key.npz", True), ("formats/midi.py", True), ("cli/output.py", False)],
 )
 def test_code_and_weights_of_the_analysis_change_its_version(tmp_path, monkeypatch, file, counts):
     copy = shutil.copytree(PACKAGE, tmp_path / "stilo", ignore=shutil.ignore_patterns("*.stilo", "__pycache__"))

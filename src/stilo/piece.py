@@ -141,7 +141,9 @@ class Piece(Displayable):
     header: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        order = np.lexsort((self.part, self.duration, self.midi, self.onset))
+        later, higher = self.onset[1:] - self.onset[:-1], self.midi[1:] > self.midi[:-1]
+        in_order = (later + higher > 0).all() and (later >= 0).all()
+        order = np.arange(len(self)) if in_order else np.lexsort((self.part, self.duration, self.midi, self.onset))
         for name, column in self._columns(order).items():
             object.__setattr__(self, name, column)
         for member in fields(self):

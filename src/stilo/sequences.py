@@ -61,6 +61,28 @@ def moving_mean(values: Array, reach: int) -> Array:
     return ((total[high] - total[low]).T / (high - low)).T
 
 
+def shifted(values: Array, steps: Array) -> Array:
+    """For each of the `steps`, the values that lie so much later along the last axis. The ends stand for all beyond."""
+    return values.take(np.arange(values.shape[-1]) + steps[:, None], axis=-1, mode="clip")
+
+
+def peaks(values: Array, least: float, reach: int) -> Array:
+    """Where the values reach `least` and are the highest within `reach`; of equal ones, the last."""
+    highest = np.flatnonzero((values >= least) & (values == shifted(values, np.arange(-reach, reach + 1)).max(axis=0)))
+    return highest[np.diff(highest, append=len(values) + reach) > reach]
+
+
+def logistic(odds: Array) -> Array:
+    """Log-odds as probabilities."""
+    return (1 + np.tanh(odds / 2)) / 2
+
+
+def log_shares(odds: Array) -> Array:
+    """Log-odds along the last axis as the logarithms of probabilities."""
+    odds = odds - odds.max(axis=-1, keepdims=True)
+    return odds - np.log(np.exp(odds).sum(axis=-1, keepdims=True))
+
+
 def ngram_hashes(symbols: Array, size: int) -> Array:
     """One number for each stretch of `size` symbols, equal where the stretches are."""
     count = max(len(symbols) - size + 1, 0)

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 _ANALYSIS = (
-    "piece.py", "pitch.py", "instruments.py", "text.py", "limits.py", "sequences.py", "slices.py", "weights/*",
-    "formats/**/*", "transcription/**/*", "analysis/**/*", "performance/**/*", "descriptors/**/*",
+    "piece.py", "pitch.py", "instruments.py", "text.py", "limits.py", "sequences.py", "slices.py", "networks.py",
+    "weights/*", "formats/**/*", "transcription/**/*", "analysis/**/*", "performance/**/*", "descriptors/**/*",
     "sources/entry.py", "batch/jobs.py",
 )  # fmt: skip
 

@@ -118,3 +118,20 @@ def test_classifying_imports_neither_pandas_nor_scikit_learn(examples):
         [sys.executable, "-c", code, examples / "bach-prelude.mid"], capture_output=True, text=True, check=True
     )
     assert result.stdout == "set()\n"
+
+
+def test_beats_cadences_and_romantext(run, examples, tmp_path):
+    path, analysis = examples / "clementi-sonatina.krn", tmp_path / "clementi.rntxt"
+    assert [row["beat"] for row in rows(run("beats", path, "--format", "csv")[1])[:3]] == ["1", "2", "1"]
+    assert rows(run("cadences", path, "--format", "csv")[1])[-1].items() >= {"type": "PAC", "key": "G major"}.items()
+    assert run("harmony", path, "--romantext", analysis)[0] == 0
+    assert "Time Signature: 2/2\nm1 C: I\n" in analysis.read_text()
+
+
+@pytest.mark.parametrize("command", ["notes", "beats", "harmony", "cadences"])
+def test_a_listing_is_replaced_unless_someone_has_annotated_it(run, examples, tmp_path, command):
+    arguments = command, examples / "clementi-sonatina.krn", "-o", (table := tmp_path / "listing.csv")
+    assert [run(*arguments)[0] for _ in range(2)] == [0, 0]
+    table.write_text(annotated := table.read_text().replace("\n", ",remark\n"))
+    assert run(*arguments)[0] == 2
+    assert table.read_text() == annotated

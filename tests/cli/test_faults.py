@@ -169,6 +169,7 @@ def test_results_replace_earlier_results_of_any_command(run, examples, tunes, tm
     places = {"FILE": examples / "bach-prelude.mid", "TUNES": tunes, "INDEX": tmp_path / "i"}
     commands = (
         "classify FILE, features TUNES, features --list, inspect FILE, inspect FILE --notes, explain FILE, notes FILE, "
+        "beats FILE, cadences FILE, "
         "harmony FILE, timeline FILE, windows FILE, duplicates FILE, similar FILE --index INDEX, show, corpus sources, "
         "rank TUNES, rank TUNES --correlated 0.5, rank TUNES --correlated 1, evaluate TUNES --learner c45, "
         "compare TUNES --learner c45 --learner naive-bayes, featurometre TUNES --learner c45 --lowest 3, notes FILE"

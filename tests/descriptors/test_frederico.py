@@ -7,7 +7,7 @@ from pytest import approx
 from scores import kern, line, measured
 
 import stilo
-from stilo.analysis.harmony import NUMERALS
+from stilo.analysis.numerals import NUMERALS
 from stilo.descriptors.frederico import grid_exponent, moebius_distances
 
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from stilo.analysis import key
-from stilo.transcription import accents, barring, beats
+from stilo.analysis import harmony, voices
+from stilo.transcription import barring, beats
 from tests.descriptors.pins import PINS, pieces, values
 
 
@@ -22,10 +22,10 @@ def test_no_value_moves_unseen(name):
 @pytest.mark.parametrize(
     ("module", "constant", "factor", "name"),
     [
-        (beats, "_USUAL_BEAT", 2, "performed quickly"),
-        (accents, "_WEIGHTS", 0.5, "performed quickly"),
-        (barring, "_WEIGHTS", -1, "sequenced without a meter"),
-        (key, "_WEIGHTS", -1, "score"),
+        (beats, "_BEAT_BONUS", -20, "performed quickly"),
+        (barring, "_BARS", 2, "sequenced without a meter"),
+        (harmony, "_BY_FOOTING", -20, "score in kern"),
+        (voices, "_LENIENCY", -5, "score"),
     ],
 )
 def test_the_pins_notice_each_step(monkeypatch, module, constant, factor, name):

@@ -23,7 +23,7 @@ def test_names_categories_patterns_and_exclusions(asked, names):
 def test_sets():
     unscored = tuple(name for name, feature in SETS["portable"].items() if feature.category != "scoring")
     assert select("portable,-scoring") == select("-scoring", default="portable") == unscored
-    assert len(unscored) == 1573 - 34
+    assert len(unscored) == 1620 - 34
     assert select("buzzanca,-*_sd,-window,pedal_lift*", windows=True) == ("pedal_lift_mean", "pedal_lift_sd")
 
 

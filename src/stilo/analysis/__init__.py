@@ -5,19 +5,28 @@ from functools import cached_property
 import numpy as np
 
 from stilo.analysis import key, lines
+from stilo.analysis.cadences import Cadences, find_cadences, phrase_closes
+from stilo.analysis.chords import KINDS
+from stilo.analysis.clausulae import find_clausulae
 from stilo.analysis.harmony import Chords, find_chords
 from stilo.analysis.key import Key
 from stilo.analysis.meter import Bars, Places
+from stilo.analysis.modality import is_modal
 from stilo.analysis.modes import Mode, find_mode
+from stilo.analysis.readings import Readings
 from stilo.analysis.reduction import without_grace_notes, without_trills, without_unisons
 from stilo.analysis.repeats import without_repeats
+from stilo.analysis.sonorities import Sonorities
 from stilo.analysis.spelling import nearest_spelling, spell
 from stilo.analysis.voices import Voices
 from stilo.errors import ReadError
 from stilo.piece import DEFAULT_TEMPO, Array, Piece
-from stilo.sequences import moving_mean
+from stilo.sequences import run_starts
 from stilo.slices import Slices
 from stilo.transcription import Transcription, transcribe
+
+_MIDDLES = np.array([np.mean(kind.fifths) for kind in KINDS.values()])
+"""How far above its root the notes of each kind of chord lie, on the line of fifths."""
 
 
 class Analysis:
@@ -65,13 +74,16 @@ class Analysis:
         voices.after: Per note, the index of the note after it; -1 where its voice falls silent.
         voices.arrival: Per note, the semitones by which it is reached, positive upwards; NaN where its voice enters.
         voices.departure: Per note, the semitones by which it is left; NaN where its voice falls silent.
-        key: The key of the piece, with `tonic` (a pitch class) and `minor` (true or false). As text, such as `A major`.
+        voices.others: Two arrays. Per note, how many voices lie above it, and how many below, resting ones too.
+        single_line: Whether there is only one line. Its `chords` are then those that it implies.
+        key: The key of the piece, even of a modal one, with `tonic` (a pitch class) and `minor`. As text, `A major`.
         mode: The church mode, with `final` (a pitch class), `name` (such as `dorian`) and `plagal` (true or false).
         local_keys: Per slice, the number of its key.
         fifths: Per note, its place on the line of fifths (F -1, C 0, G 1): as written, or else estimated.
         chords: The chords, one after another.
         chords.start: Per chord, the index of the slice in which it begins.
         chords.root: Per chord, the pitch class of its root.
+        chords.bass: Per chord, the pitch class that it stands over. Another inversion is another chord.
         chords.quality: Per chord, an index into `stilo.analysis.harmony.QUALITIES`: 0 major, 1 minor, and so on.
         chords.key: Per chord, the number of its local key.
         chords.of_slice: Per slice, the index of its chord.
@@ -84,6 +96,12 @@ class Analysis:
         places.level: Per slice, 1 on the downbeat, and higher as the place gets weaker, up to 10.
         beat: Ticks in a beat of the prevailing meter. Without a meter, twice the usual time between attacks.
         phrase_ends: The indices of the slices in which the melody comes to rest.
+        tonal_cadences: The cadences of tonal music.
+        tonal_cadences.slice: Per cadence, the index of the slice in which it arrives.
+        tonal_cadences.type: Per cadence, its name as in `cadences`, such as `PAC`.
+        tonal_cadences.final: Per cadence, the pitch class of its tonic.
+        clausulae: The cadences of modal polyphony, with the same three members.
+        phrases: The indices of the slices in which phrases reach their goal, with or without a cadence.
         plain: The analysis of the score without unisons, trills, grace notes or immediate repeats.
 
     Raises:
@@ -112,7 +130,9 @@ class Analysis:
     def plain(self) -> "Analysis":
         """The analysis of what all formats share: the score without unisons, ornaments or repeats."""
         single = Analysis(without_unisons(self.score))
-        unadorned = without_grace_notes(without_trills(single.score, single.voices, self.beat), self.beat)
+        unadorned = without_grace_notes(
+            without_trills(single.score, Voices.by_nearness(single.slices), self.beat), self.beat
+        )
         return Analysis(without_repeats(without_unisons(unadorned), performed=self.transcription.performed))
 
     @cached_property
@@ -168,8 +188,26 @@ class Analysis:
         return float(meter.quarters * self.score.resolution / meter.beats)
 
     @cached_property
+    def single_line(self) -> bool:
+        """Whether there is one line, perhaps in octaves, with at most a stray overlap."""
+        classes = np.bitwise_count(self.slices.pitch_class_set)
+        return bool(np.mean(classes > 1) < 0.02 and self.slices.size[classes > 1].max(initial=0) < 3)
+
+    @cached_property
+    def sonorities(self) -> Sonorities:
+        return Sonorities.of(self.slices, self.places, self.beat)
+
+    @cached_property
+    def readings(self) -> Readings:
+        return Readings.of(self.sonorities)
+
+    @cached_property
+    def chords(self) -> Chords:
+        return find_chords(self.sonorities, self.readings)
+
+    @cached_property
     def local_keys(self) -> Array:
-        return key.local_keys(self.slices, self.beat)
+        return self.chords.key[self.chords.of_slice]
 
     @cached_property
     def key_number(self) -> int:
@@ -178,7 +216,7 @@ class Analysis:
     @cached_property
     def estimated_fifths(self) -> Array:
         """Each note's spelling as the key numbers alone suggest it."""
-        return spell(self.slices, self.voices, self.local_keys, self.key_number)
+        return spell(self.slices, self.voices, self.chords, self.key_number)
 
     @cached_property
     def fifths(self) -> Array:
@@ -191,28 +229,31 @@ class Analysis:
         return int(used[counts.argmax()] if len(used) else nearest_spelling(np.array(pitch_class), self.fifths.mean()))
 
     @cached_property
+    def chord_tonics(self) -> Array:
+        """The tonic of each chord's local key, spelled like the notes of the passage in that key."""
+        keys = self.chords.key
+        first = self.slices.first_note[self.chords.start[changes := run_starts(keys)]]
+        middle = np.add.reduceat(self.fifths, first) / np.diff(first, append=len(self.fifths))
+        tonics = nearest_spelling(key.TONIC[keys[changes]], middle - 2 * ~key.MINOR[keys[changes]])
+        return np.repeat(tonics, np.diff(changes, append=len(keys)))
+
+    @cached_property
     def key(self) -> Key:
-        return Key(self.spelling_of(self.key_number % 12), self.key_number >= 12)
+        return Key(int(self.chord_tonics[np.argmax(self.chords.key == self.key_number)]), self.key_number >= 12)
 
     @cached_property
     def mode(self) -> Mode:
         return find_mode(self.slices)
 
     @cached_property
-    def chords(self) -> Chords:
-        return find_chords(self.slices, self.voices, self.places, self.local_keys, self.beat)
-
-    @cached_property
-    def chord_tonics(self) -> Array:
-        """The tonic of each chord's local key, spelled like the notes around it."""
-        around = moving_mean(self.fifths, 24)[self.slices.first_note[self.chords.start]]
-        return nearest_spelling(key.TONIC[self.chords.key], around - np.where(key.MINOR[self.chords.key], 0, 2))
+    def modal(self) -> bool:
+        return is_modal(self.slices, self.voices, self.chords)
 
     @cached_property
     def chord_roots(self) -> Array:
         """Each chord's root in fifths above its local tonic, spelled as the chord's own notes spell it."""
         chords, tonic = self.chords, self.chord_tonics
-        centre = tonic + np.where(key.MINOR[chords.key], 0.6, 1.6)
+        centre = tonic + np.where(key.MINOR[chords.key], 1.2, 2.2) - _MIDDLES[chords.kind]
         chord = chords.of_slice[self.slices.start]
         roots = np.flatnonzero(self.score.midi % 12 == chords.root[chord])
         written = np.clip(self.fifths[roots] - centre[chord[roots]], -1.5, 1.5)
@@ -223,3 +264,31 @@ class Analysis:
     def degrees(self) -> Array:
         """Each chord's degree in its local key, from 0 for I. A chromatic root takes the degree of its letter."""
         return 4 * self.chord_roots % 7
+
+    @cached_property
+    def tonal_cadences(self) -> Cadences:
+        return find_cadences(self.sonorities, self.readings, self.chords)
+
+    @cached_property
+    def clausulae(self) -> Cadences:
+        return find_clausulae(self.slices, self.voices)
+
+    @property
+    def cadences(self) -> Cadences:
+        if self.single_line:
+            return Cadences(*(column[:0] for column in self.clausulae))
+        return self.clausulae if self.modal else self.tonal_cadences
+
+    @cached_property
+    def counted_bars(self) -> Array | None:
+        """Each slice's bar, counted through from 1. An upbeat belongs to the bar before it."""
+        return None if self.bars is None or self.places is None else np.cumsum(~self.bars.upbeat)[self.places.bar]
+
+    @cached_property
+    def phrases(self) -> Array:
+        return phrase_closes(self.sonorities, self.readings, self.tonal_cadences, self.counted_bars)
+
+    @cached_property
+    def phrase_bars(self) -> Array:
+        """Each phrase's length, from the bar in which the one before closes. None are counted without a meter."""
+        return self.phrases[:0] if self.counted_bars is None else np.diff(self.counted_bars[self.phrases], prepend=0)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stilo import limits
 from stilo.piece import Array, Meter, Piece
 
 DEPTH = 10
@@ -83,6 +84,17 @@ class Bars:
         for meter, count in zip(self.meters, np.bincount(self.meter).tolist(), strict=False):
             counts[meter[1:]] = counts.get(meter[1:], 0) + count
         return Meter(0, *max(counts, key=counts.__getitem__))
+
+    def beats(self, end: int) -> Array:
+        """The tick of every beat before the `end`, struck or not."""
+        beat = self.full / np.array([meter.beats for meter in self.meters])[self.meter]
+        first, stop = (
+            np.ceil((at - self.downbeat) / beat - 1e-6) for at in (self.onset, np.append(self.onset[1:], end))
+        )
+        counts = np.maximum(stop - first, 0).astype(int)
+        limits.check(counts.sum(), limits.NOTES, "beats")
+        bar = np.repeat(np.arange(len(counts)), counts)
+        return self.downbeat[bar] + beat[bar] * (np.arange(len(bar)) - (np.cumsum(counts) - counts - first)[bar])
 
     def places(self, ticks: Array) -> Places:
         bar = np.maximum(np.searchsorted(self.onset, ticks, side="right") - 1, 0)

@@ -23,6 +23,11 @@ class Mode(NamedTuple):
     plagal: bool
     """Whether the top line lies around the final rather than above it."""
 
+    @property
+    def minor(self) -> bool:
+        """Whether the third above the final is."""
+        return MODES[self.name][2] == 3
+
 
 def find_mode(slices: Slices) -> Mode:
     """The final is the last note of the bass, and the mode the scale on it that holds the most notes."""

@@ -1,19 +1,25 @@
 """Note names for music that has only key numbers.
 
-The notes of a key lie together on the line of fifths, so each note takes the name that is nearest to those of its key.
+Each note is first named within its local key, and each key then takes one of its enharmonic names.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
+from stilo.analysis.chords import IS_TONE, KINDS
+from stilo.analysis.harmony import Chords
 from stilo.analysis.key import MINOR, TONIC
 from stilo.analysis.voices import Voices
+from stilo.networks import perceptron
 from stilo.piece import Array
 from stilo.sequences import cheapest_path, moving_mean, run_starts
 from stilo.slices import Slices
-from stilo.weights import fitted
+from stilo.weights import Weights, fitted
 
-_FITTED = fitted("spelling")
-"""The costs and leanings under which the most notes of scores get their written names."""
+_IN_SCALE = np.array([np.isin(np.arange(12), scale) for scale in ((0, 2, 4, 5, 7, 9, 11), (0, 2, 3, 5, 7, 8, 10, 11))])
+_TURNS = np.array([-12, 0, 12])
+"""Fifths between enharmonic names."""
 
 
 def nearest_spelling(pitch_class: Array, centre: Array | float) -> Array:
@@ -22,34 +28,72 @@ def nearest_spelling(pitch_class: Array, centre: Array | float) -> Array:
     return place + 12 * np.rint((centre - place) / 12).astype(np.int64)
 
 
-def _signature(key: Array) -> Array:
-    """The simplest signature of each key, in sharps. Six flats win over six sharps."""
-    return nearest_spelling(TONIC[key], 3 * MINOR[key] - 0.25) - 3 * MINOR[key]
+def plain_degrees(slices: Slices, chords: Chords) -> Array:
+    """Each note in fifths above its local tonic, by the name that lies nearest the key's scale."""
+    key = chords.key[chords.of_slice[slices.start]]
+    return nearest_spelling(slices.piece.midi - TONIC[key], np.where(MINOR[key], 0.6, 1.6))
 
 
-def _tonics(slices: Slices, local: Array, main: int, weights: dict[str, float]) -> Array:
-    """Each slice's tonic as a place. Modulations take the short way round, unless it leads to a remote signature."""
-    starts = run_starts(local)
-    keys, notes = local[starts], np.add.reduceat(slices.struck, starts)
-    minor = MINOR[keys, None]
-    options = _signature(keys)[:, None] + np.array([-12, 0, 12])
-    remote = np.maximum(np.abs(options + 0.1) - weights["usual_accidentals"], 0) ** 2
-    from_home = np.abs(options + minor - _signature(np.array(main)) - MINOR[main])
-    middle = options + 0.7 * minor
-    leaps = np.abs(middle[1:, :, None] - middle[:-1, None, :])
-    costs = notes[:, None] ** weights["length_power"] * (
-        weights["remoteness"] * remote + weights["from_home"] * from_home
+def doubts(slices: Slices, voices: Voices, chords: Chords) -> tuple[Array, Array]:
+    """The notes that are chromatic or stand in a chromatic chord, and a row of cues for each."""
+    midi, chord = slices.piece.midi, chords.of_slice[slices.start]
+    tonic, minor = TONIC[chords.key], 1 * MINOR[chords.key]
+    scales = _IN_SCALE[minor[:, None], (np.arange(12) + (chords.root - tonic)[:, None]) % 12]
+    chromatic = (IS_TONE[chords.kind] & ~scales).any(axis=1)
+    note = np.flatnonzero(chromatic[chord] | ~_IN_SCALE[minor[chord], (midi - tonic[chord]) % 12])
+    midi, chord = midi[note], chord[note]
+    classes = (
+        ((midi - tonic[chord]) % 12 + 12 * minor[chord], 24),
+        ((midi - chords.root[chord]) % 12, 12),
+        ((midi - chords.root.take(chord + 1, mode="clip")) % 12, 12),
+        (chords.kind[chord], len(KINDS)),
+        *(
+            (np.nan_to_num(move[note], nan=3).clip(-3, 3).astype(int) + 3, 7)
+            for move in (voices.arrival, voices.departure)
+        ),
     )
-    path = cheapest_path(-costs, weights["leap"] * leaps ** weights["leap_power"])
-    return np.repeat((options + 3 * minor)[np.arange(len(keys)), path], np.diff(starts, append=len(local)))
+    around = moving_mean(heard := slices.chroma > 0, 12)
+    rows, columns = slices.start[note, None], (midi[:, None] + np.arange(12)) % 12
+    cues = [np.eye(size, dtype=np.float32)[value] for value, size in classes]
+    return note, np.hstack((*cues, heard[rows, columns], 2 * np.sqrt(around[rows, columns].clip(0))), dtype=np.float32)
 
 
-def spell(slices: Slices, voices: Voices, local: Array, main: int, weights: dict[str, float] = _FITTED) -> Array:
-    """Each note's place on the line of fifths: the one nearest the middle of its local key's scale."""
-    pitch_class = slices.piece.midi % 12
-    middle = np.where(MINOR[local], weights["minor_middle"], weights["major_middle"])
-    centre = (_tonics(slices, local, main, weights) + middle)[slices.start]
-    centre = centre + weights["neighbours"] * moving_mean(nearest_spelling(pitch_class, centre) - centre, 12)
-    # A chromatic note leans towards where it goes: a sharp rises by a semitone, and a flat falls.
-    centre = centre + weights["rising"] * (voices.departure == 1) - weights["falling"] * (voices.departure == -1)
-    return nearest_spelling(pitch_class, centre)
+def degrees(slices: Slices, voices: Voices, chords: Chords) -> Array:
+    """Each note in fifths above its local tonic. A network judges whether a doubtful one takes its other name."""
+    found, (note, cues) = plain_degrees(slices, chords), doubts(slices, voices, chords)
+    other = note[perceptron(fitted("spelling"), cues) > 0]
+    found[other] -= np.where(found[other] > 1, 12, -12)
+    return found
+
+
+class KeyAreas(NamedTuple):
+    """The stretches in one key. Each has a row of its possible names, as tonics on the line of fifths."""
+
+    names: Array
+    minor: Array
+    notes: Array
+    home: Array
+    """Whether each is in the key of the piece."""
+
+    @classmethod
+    def of(cls, slices: Slices, local: Array, main: int) -> "KeyAreas":
+        keys = local[starts := run_starts(local)]
+        names = nearest_spelling(TONIC[keys], 3 * MINOR[keys])[:, None] + _TURNS
+        return cls(names, MINOR[keys], np.add.reduceat(slices.struck, starts), keys == main)
+
+    def tonics(self, weights: Weights) -> Array:
+        """The home key takes its simplest signature. Others stay near it and each other, unless that is too remote."""
+        minor = self.minor[:, None]
+        sharps = self.names - 3 * minor + np.where(minor, weights["minor_sharpness"], weights["major_sharpness"])
+        remote = np.maximum(np.abs(sharps) - weights["usual_accidentals"], 0) ** 2
+        middle, first = self.names - weights["minor_flatness"] * minor, self.home.argmax()
+        from_home = np.abs(middle - middle[first, np.abs(sharps[first]).argmin()])
+        costs = self.notes[:, None] ** weights["length_power"] * (remote + weights["from_home"] * from_home)
+        leaps = np.abs(middle[1:, :, None] - middle[:-1, None, :])
+        return self.names[np.arange(len(costs)), cheapest_path(-costs, weights["leap"] * leaps)]
+
+
+def spell(slices: Slices, voices: Voices, chords: Chords, main: int) -> Array:
+    """Each note's place on the line of fifths."""
+    areas = KeyAreas.of(slices, chords.key[chords.of_slice], main)
+    return np.repeat(areas.tonics(fitted("enharmonics")), areas.notes) + degrees(slices, voices, chords)

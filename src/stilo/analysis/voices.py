@@ -1,48 +1,63 @@
 """Voices, found from the notes alone, so that staves, tracks and channels make no difference."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from stilo.analysis.links import LONGEST_REST, WIDEST_LEAP, Links
+from stilo.networks import perceptron
 from stilo.piece import Array
 from stilo.slices import Slices
+from stilo.weights import fitted
 
-WIDEST_LEAP = 19
-
-
-def _closest(keys: Array, notes: Array, wanted: Array) -> Array:
-    """The note whose key is nearest each wanted key, the upper of two, or -1 if none is within a leap."""
-    if not len(notes):
-        return np.full(len(wanted), -1)
-    notes = notes[np.argsort(keys[notes], kind="stable")]
-    ordered = keys[notes]
-    above = np.minimum(np.searchsorted(ordered, wanted), len(notes) - 1)
-    below = np.maximum(above - 1, 0)
-    best = np.where(np.abs(ordered[above] - wanted) <= np.abs(ordered[below] - wanted), above, below)
-    return np.where(np.abs(ordered[best] - wanted) <= WIDEST_LEAP, notes[best], -1)
+_LENIENCY = 1.0
+"""In log-odds. Scores often hand a line to another staff or player, where a listener hears it go on."""
 
 
 @dataclass(frozen=True)
 class Voices:
     """Each note's neighbours in its voice, or -1 where the voice enters or falls silent."""
 
-    midi: Array
+    slices: Slices
     before: Array
     after: Array
+    onward: Array
+    """Like `after`, but also across a short rest."""
 
     @classmethod
     def of(cls, slices: Slices) -> "Voices":
-        """Join a note that ends to one that begins if each is the other's nearest in pitch; then pair off the rest."""
-        midi = slices.piece.midi
-        ending, beginning = slices.stop * 256 + midi, slices.start * 256 + midi
-        before, after = np.full(len(midi), -1), np.full(len(midi), -1)
-        for _ in range(3):
-            open_ends, open_starts = np.flatnonzero(after < 0), np.flatnonzero(before < 0)
-            successor = _closest(beginning, open_starts, ending[open_ends])
-            mutual = (successor >= 0) & (_closest(ending, open_ends, beginning[successor]) == open_ends)
-            after[open_ends[mutual]], before[successor[mutual]] = successor[mutual], open_ends[mutual]
-        return cls(midi, before, after)
+        """As composers lead them: a network judges each link."""
+        links = Links.possible(slices, LONGEST_REST)
+        return cls._joined(slices, links, perceptron(fitted("voices"), links.cues(slices)) + _LENIENCY)
+
+    @classmethod
+    def by_nearness(cls, slices: Slices) -> "Voices":
+        """Each note goes on to the nearest that is free, which is all that an ornament does."""
+        links = Links.possible(slices, 0)
+        return cls._joined(slices, links, WIDEST_LEAP + 1 - np.abs(links.leap - 0.1))
+
+    @classmethod
+    def _joined(cls, slices: Slices, links: Links, scores: Array) -> "Voices":
+        before, after, onward = np.full((3, len(slices.piece)), -1)
+        chosen = links.paired_off(scores, len(before))
+        onward[links.first[chosen]] = links.second[chosen]
+        direct = chosen[links.rest[chosen] == 0]
+        after[links.first[direct]], before[links.second[direct]] = links.second[direct], links.first[direct]
+        return cls(slices, before, after, onward)
+
+    @property
+    def midi(self) -> Array:
+        return self.slices.piece.midi
+
+    @cached_property
+    def others(self) -> tuple[Array, Array]:
+        """How many voices lie above each note as it is struck, and how many below. One that rests keeps its place."""
+        slices, low = self.slices, self.midi.min()
+        present = replace(slices, stop=np.where(self.onward >= 0, slices.start[self.onward], slices.stop))
+        up_to = np.cumsum(present.total(self.midi - low, int(self.midi.max() - low) + 1) > 0, axis=1, dtype=np.int16)
+        own = up_to[slices.start, self.midi - low]
+        return up_to[slices.start, -1] - own, own - 1
 
     @cached_property
     def arrival(self) -> Array:

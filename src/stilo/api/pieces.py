@@ -1,12 +1,11 @@
-"""Looking into one piece: its notes, its chords, and what its file says."""
+"""Looking into one piece: its notes, and what its file says."""
 
 import os
 from pathlib import Path
 from typing import Any
 
-from stilo.analysis import Analysis
 from stilo.files import make_folder, protect, replacing
-from stilo.listings import CHORD_COLUMNS, NOTE_COLUMNS, PLAYED_COLUMNS, chord_rows, note_rows, played_rows, summary
+from stilo.listings import NOTE_COLUMNS, PLAYED_COLUMNS, note_rows, played_rows, summary
 from stilo.performance import of_track
 from stilo.piece import Piece
 from stilo.rows import DataFrame, Row, Table, frame
@@ -67,35 +66,6 @@ def notes(source: Any) -> DataFrame:
     return frame(*note_table(source))
 
 
-def chord_table(source: Any) -> Table:
-    with reading(single(source)) as piece:
-        return chord_rows(Analysis(piece)), CHORD_COLUMNS
-
-
-def harmony(source: Any) -> DataFrame:
-    """List the chords of a piece, as Stilo hears them from the notes alone.
-
-    A numeral is the root's degree in the local key, without inversions: a secondary dominant is `II7`, not `V7/V`.
-
-    Args:
-        source: A path, the bytes of a file, a `Piece`, or a music21 or partitura score.
-
-    Returns:
-        A DataFrame with a row per chord: `onset` and `end` in quarter notes, `bar`, the local `key`, the root's pitch
-        class as `root_pc`, the Roman `numeral`, the `root` by name, and the `quality`.
-
-    Raises:
-        ReadError: The piece cannot be read, or has no pitched notes.
-        UsageError: The source is a folder, manifest or list.
-
-    Example:
-        >>> chords = stilo.harmony("examples/chopin-prelude.musicxml")
-        >>> chords.loc[0, ["key", "numeral", "root", "quality"]].tolist()
-        ['A major', 'V7', 'E', 'dominant seventh']
-    """
-    return frame(*chord_table(source))
-
-
 def inspect(source: Any) -> Row:
     """Summarise what a file states, and what its notes imply.
 
@@ -105,8 +75,8 @@ def inspect(source: Any) -> Row:
     Returns:
         A dictionary. From the file: `path`, the header (`format`, `title`, `composer` and so on), the sung `words`, the
         size in `notes`, `bars`, `beats`, `quarters` and `seconds`, `ticks_per_quarter`, the first `tempo`,
-        `tempo_changes`, the first `meter`, all `meters`, `written_key` and `parts`. From the notes: `key`, `final`,
-        `mode` and `estimated_meter`.
+        `tempo_changes`, the first `meter`, all `meters`, `written_key` and `parts`. From the notes: `key` (for modal
+        music its mode, such as `D dorian`), `final`, `mode` and `estimated_meter`.
 
     Raises:
         ReadError: The piece cannot be read.

@@ -7,6 +7,9 @@ from stilo.corpus.columns import music_columns
 from stilo.descriptors import catalogue
 from stilo.errors import StiloError, UsageError, first_few
 from stilo.files import opening
+from stilo.listings import NOTE_COLUMNS
+from stilo.listings.beats import BEAT_COLUMNS
+from stilo.listings.harmony import CADENCE_COLUMNS, CHORD_COLUMNS
 from stilo.model.answers import RECOGNITION_COLUMNS
 from stilo.tables import is_table, opening_of
 
@@ -15,12 +18,17 @@ _A_PAGE, _A_WORD = 4000, 20
 """Bytes. A file that holds no more than a word is a placeholder."""
 _OF_BATCHES = ("path", "unfamiliar", "group", "start", "end", "error", *RECOGNITION_COLUMNS)
 _OF_OTHER_RESULTS = (
-    "onset midi", "onset root_pc", "note_on_ms note_off_ms", "bar label p", "ticks_per_quarter", "runner_up_p",
+    "note_on_ms note_off_ms", "bar label p", "ticks_per_quarter", "runner_up_p",
     "shared_passages", "accuracy_interval", "p_adjusted against", "relieff one_r",
     "feature other correlation", "usefulness subset", "name category unit description", "labels structure",
     "source makers terms",
 )  # fmt: skip
 """Columns by which each is known."""
+_OF_LISTINGS = (
+    (NOTE_COLUMNS, "onset midi"), (CHORD_COLUMNS, "onset root_pc"), (CADENCE_COLUMNS, "onset phrase_bars"),
+    (BEAT_COLUMNS, "seconds bar beat meter"),
+)  # fmt: skip
+"""All of their columns too, since people annotate them."""
 
 
 def protect_table(path: Path, columns: Collection[str] | None = None) -> None:
@@ -38,8 +46,13 @@ def protect_table(path: Path, columns: Collection[str] | None = None) -> None:
         lost = _labels(there) - _labels(columns) if columns is not None else set()
         if lost:
             raise UsageError(f"{path} has columns that would be lost: {first_few(sorted(lost), 5)}. {_ADVICE}")
-    elif not (harmless or any(set(known.split()).issubset(there) for known in _OF_OTHER_RESULTS)):
+    elif not (harmless or _is_result(set(there))):
         raise UsageError(f"{path} is a table of your own, not earlier results. {_ADVICE}")
+
+
+def _is_result(columns: set[str]) -> bool:
+    listing = any(set(known.split()) <= columns <= set(every) for every, known in _OF_LISTINGS)
+    return listing or any(set(known.split()) <= columns for known in _OF_OTHER_RESULTS)
 
 
 def _lined_up(text: bytes) -> bool:

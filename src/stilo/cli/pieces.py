@@ -20,11 +20,33 @@ def notes(file: options.File, out: Any = None) -> None:
 
 
 @command(app, measures=False)
-def harmony(file: options.File, out: Any = None) -> None:
-    """List the chords of a piece, with local keys and Roman numerals."""
-    from stilo.api.pieces import chord_table
+def beats(file: options.File, out: Any = None) -> None:
+    """List the beats of a piece, with their bars and meter."""
+    from stilo.api.hearing import beat_table
 
-    out.rows(*chord_table(file))
+    out.rows(*beat_table(file))
+
+
+@command(app, measures=False)
+def harmony(
+    file: options.File,
+    romantext: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also write the analysis to this RomanText file.")
+    ] = None,
+    out: Any = None,
+) -> None:
+    """List the chords of a piece, with local keys and Roman numerals."""
+    from stilo.api.hearing import chord_table
+
+    out.rows(*chord_table(file, romantext))
+
+
+@command(app, measures=False)
+def cadences(file: options.File, out: Any = None) -> None:
+    """List the cadences of a piece, with their types and keys."""
+    from stilo.api.hearing import cadence_table
+
+    out.rows(*cadence_table(file))
 
 
 @command(app, measures=False)

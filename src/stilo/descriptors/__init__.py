@@ -8,7 +8,7 @@ from stilo.descriptors.plugins.loading import load_installed
 _SUBJECTS = {
     "frederico": "frederico",
     "portable": "scoring register tonality melody sonority progressions counterpoint texture rhythm meter form edges "
-    "figures sections divisions contrasts",
+    "figures sections divisions contrasts cadences",
     "stated": "parts singers tempo words",
     "buzzanca": "buzzanca",
     "rich": "buzzanca touch",

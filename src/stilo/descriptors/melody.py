@@ -111,13 +111,8 @@ _PLACES = [
 )
 def per_voice(a: Analysis) -> Any:
     slices, voices = a.slices, a.voices
-    index, pitch = slices.members
-    above = (
-        np.cumsum(slices.size)[slices.start]
-        - 1
-        - np.searchsorted(index * 128 + pitch, slices.start * 128 + a.score.midi)
-    )
-    place = np.select([above == 0, a.score.midi == slices.bass[slices.start], above == 1], [0, 3, 1], 2)
+    above, below = voices.others
+    place = np.select([above == 0, below == 0, above == 1], [0, 3, 1], 2)
     size, joined = np.abs(voices.arrival), voices.before >= 0
 
     def by_place(values: Any, counted: Any) -> Any:

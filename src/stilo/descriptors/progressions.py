@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.analysis.harmony import NUMERALS, QUALITIES
+from stilo.analysis.harmony import QUALITIES
 from stilo.analysis.key import TONIC
+from stilo.analysis.numerals import NUMERALS
 from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import entropy, mean, shares, spread
 from stilo.descriptors.vocabulary import DEGREES
@@ -34,23 +35,26 @@ def root_moves(roots: Array) -> Array:
     *each("root_on_{}", "Share of the time in which the chord's root is the {} of the key of the moment.", DEGREES),
     *each(
         "chords_{}",
-        "Share of the chords that begin {}.",
+        "Share of the chords that stand {}.",
         [("root_position", "in root position"), ("first_inversion", "in first inversion"),
-         ("six_four", "as a six-four"), ("other_bass", "over their seventh or a foreign bass")],
+         ("six_four", "as a six-four"), ("other_bass", "over their seventh")],
     ),
     ("chord_attacks", "attacks", "How many attacks a chord lasts, on average."),
     ("chord_length_variety", "octaves of time", "How much the length of the chords varies."),
     ("long_chords", "share", "Share of the time under chords that last sixteen attacks or more."),
     ("pedal_point", "share", "Share of the chord changes over a bass that stays put."),
     ("secondary_dominants", "share", "Share of the chords that are dominant sevenths of another degree."),
+    *each("bass_on_{}", "Share of the time in which the chord stands over the {} of the key of the moment.", DEGREES),
+    ("applied_leading_notes", "share", "Share of the chords that are diminished ones leading to another degree."),
+    ("neapolitan_sixths", "share", "Share of the chords that are Neapolitan sixths."),
     category="harmony",
 )  # fmt: skip
 def chords(a: Analysis) -> Any:
     found, slices = a.chords, a.slices
     time, attacks = np.bincount(found.of_slice, slices.weight), np.bincount(found.of_slice)
     degree = (found.root - TONIC[found.key]) % 12
-    lowest = np.minimum.reduceat(slices.bass, found.start)
-    inversion = np.array([0, 3, 3, 1, 1, 3, 2, 2, 2, 3, 3, 3])[(slices.bass[found.start] - found.root) % 12]
+    lowest = np.minimum.reduceat(slices.bass, found.start)[run_starts(found.root)]
+    inversion = np.array([0, 3, 3, 1, 1, 3, 2, 2, 2, 3, 3, 3])[(found.bass - found.root) % 12]
     return (
         shares(found.quality, len(QUALITIES), time),
         shares(degree, 12, time),
@@ -60,6 +64,9 @@ def chords(a: Analysis) -> Any:
         mean(attacks >= 16, time),
         mean(np.diff(lowest) == 0),
         mean((found.quality == 4) & (degree != 7)),
+        shares((found.bass - TONIC[found.key]) % 12, 12, time),
+        mean(np.isin(found.quality, (2, 7, 8)) & ~np.isin(degree, (2, 11))),
+        mean((found.quality == 0) & (degree == 1) & (inversion == 1)),
     )
 
 
@@ -130,7 +137,7 @@ def cadences(a: Analysis) -> Any:
     found, slices, ends, tune = a.chords, a.slices, a.phrase_ends, a.melody
     dominant = np.flatnonzero(((found.root - TONIC[found.key]) % 12 == 7)[1:])
     six_four = (found.root[dominant] == TONIC[found.key[dominant + 1]]) & (
-        slices.bass[found.start[dominant]] % 12 == found.root[dominant + 1]
+        found.bass[dominant] == found.root[dominant + 1]
     )
     moves = tune.intervals
     bare = np.isin((slices.top[ends] - slices.bass[ends]) % 12, (0, 7)) & (

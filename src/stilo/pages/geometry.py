@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.analysis.harmony import NUMERALS
+from stilo.analysis.numerals import NUMERALS
 from stilo.model.explanation import Reason, amount, span
 from stilo.performance import Performance
 from stilo.piece import Piece

@@ -8,7 +8,8 @@ import numpy as np
 from stilo.analysis import Analysis
 from stilo.batch.jobs import window_job
 from stilo.descriptors import SETS
-from stilo.listings import PLAYED_COLUMNS, chord_rows, played_rows, summary
+from stilo.listings import PLAYED_COLUMNS, played_rows, summary
+from stilo.listings.harmony import chord_rows
 from stilo.model import Model
 from stilo.model.answers import Classification
 from stilo.model.explanation import explain
@@ -71,12 +72,13 @@ def drawings(piece: Piece, most_notes: int, styles: list[Row]) -> dict[str, Any]
     starts = piece.seconds(np.array([row["onset"] for row in chords]) * piece.resolution).tolist()
     lanes = {
         name: [(at, row[column]) for at, row in zip(starts, chords, strict=True)]
-        for name, column in (("chord", "numeral"), ("key", "key"))
+        for name, column in (("chord", "figure"), ("key", "key"))
+        if chords
     }
     lanes |= {"style": [(row["start"], row["label"]) for row in styles]} if styles else {}
     return {
         "roll": geometry.roll(piece, lanes, most_notes),
-        "moebius": geometry.moebius(analysis),
+        "moebius": geometry.moebius(analysis) if chords else None,
         "fifths": geometry.fifths(analysis),
     }
 

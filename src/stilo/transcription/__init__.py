@@ -1,15 +1,16 @@
 """From MIDI to what a score would say: chords struck together, note values, beats and bars."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
 from stilo.piece import Array, Meter, Piece
-from stilo.sequences import moving_mean, run_starts
-from stilo.slices import Slices
-from stilo.transcription.accents import accent_strengths
-from stilo.transcription.barring import with_bars
-from stilo.transcription.beats import beats_at
+from stilo.sequences import run_starts
+from stilo.transcription.attacks import Attacks
+from stilo.transcription.barring import barred, borne_out, with_bars
+from stilo.transcription.beats import track
+from stilo.transcription.pulse import Pulse
 from stilo.transcription.quantisation import RESOLUTION, group_chords, note_values, snap
 
 
@@ -20,37 +21,37 @@ class Transcription:
     """For each note of the score, its index in the original piece."""
     performed: bool
     """Whether the beat had to be found by ear, because the file's own grid says nothing."""
+    anchors: tuple[Array, Array]
+    """Ticks of the score, and the same moments in ticks of the original piece."""
+
+    def original(self, ticks: Array) -> Array:
+        return np.interp(ticks, *self.anchors).clip(min=0)
 
 
 def transcribe(piece: Piece) -> Transcription:
     if piece.notated:
-        return Transcription(piece, np.arange(len(piece)), performed=False)
+        return Transcription(piece, np.arange(len(piece)), False, (np.array([0, piece.length]),) * 2)
     offset = _grid_offset(np.unique(piece.onset) / piece.resolution)
-    if offset is None:
-        onset, end = _by_ear(piece)
-        frame = replace(piece, meters=(), bar_onsets=piece.bar_onsets[:0], bar_numbers=piece.bar_numbers[:0])
-    else:
-        onset, end = _by_grid(piece, offset)
-        frame = replace(
-            piece,
-            meters=tuple(Meter(m.onset * RESOLUTION // piece.resolution, *m[1:]) for m in piece.meters),
-            bar_onsets=piece.bar_onsets * RESOLUTION // piece.resolution,
-        )
-    duration = note_values(onset, end, slack=0.35 if offset is not None else 0.6)
-    source = np.lexsort((piece.part, duration, piece.midi, onset))
-    length = int((onset + duration).max())
+    return _by_ear(piece) if offset is None else _by_grid(piece, offset)
+
+
+def _written(piece: Piece, onset: Array, end: Array, slack: float) -> tuple[Piece, Array]:
+    """The score and its `source`, with the meters and bars still to be set."""
+    duration = note_values(onset, end, slack)
     score = replace(
-        frame,
+        piece,
         onset=onset,
         duration=duration,
         resolution=RESOLUTION,
-        length=length,
+        length=int((onset + duration).max()),
         tempos=(),
         lyrics=(),
         pedal=onset[:0],
         notated=True,
+        meters=tuple(Meter(m.onset * RESOLUTION // piece.resolution, *m[1:]) for m in piece.meters),
+        bar_onsets=piece.bar_onsets * RESOLUTION // piece.resolution,
     )
-    return Transcription(with_bars(score, steady=offset is not None), source, performed=offset is None)
+    return score, np.lexsort((piece.part, duration, piece.midi, onset))
 
 
 def _grid_offset(quarters: Array) -> float | None:
@@ -66,39 +67,48 @@ def _grid_offset(quarters: Array) -> float | None:
     return 0.0 if exact else lag
 
 
-def _by_grid(piece: Piece, offset: float) -> tuple[Array, Array]:
+def _by_grid(piece: Piece, offset: float) -> Transcription:
     time, end = (np.maximum(ticks / piece.resolution - offset, 0) for ticks in (piece.onset, piece.end))
     chord = group_chords(time, end, tolerance=0.04)
     first = run_starts(chord)
     # Of a spread chord, the note that is nearest the grid tells where the chord belongs.
     central = np.lexsort((np.abs(time * 4 - np.rint(time * 4)), chord))[first]
     straying = np.median(np.abs(time[central] * 24 - np.rint(time[central] * 24))) > 0.05
-    return snap(time[central], spread=0.04 if straying else 0.012)[chord], end * RESOLUTION
+    onset = snap(time[central], spread=0.04 if straying else 0.012)[chord]
+    score, source = _written(piece, onset, end * RESOLUTION, slack=0.35)
+    if not borne_out(score):
+        attacks = Attacks.of(piece)
+        score = with_bars(score, Pulse.of(attacks), onset[attacks.last_note], attacks.seconds)
+    ends = np.array([0, score.length])
+    return Transcription(score, source, False, (ends, (ends / RESOLUTION + offset) * piece.resolution))
 
 
-def _by_ear(piece: Piece) -> tuple[Array, Array]:
-    time, end = piece.seconds(piece.onset), piece.seconds(piece.end)
-    chord = group_chords(time, end, tolerance=0.045)
-    moments = np.bincount(chord, time) / np.bincount(chord)
-    end = _under_pedal(piece, moments[chord], end)
-    onset_ms = np.rint(moments * 1000).astype(np.int64)[chord]
-    duration_ms = note_values(onset_ms, end * 1000, slack=0.5)
-    strength = accent_strengths(Slices.of(replace(piece, onset=onset_ms, duration=duration_ms)))
-    if piece.velocity is not None:
-        loudness = np.maximum.reduceat(piece.velocity, run_starts(chord))
-        strength = strength * np.exp(np.clip((loudness - moving_mean(loudness, 4)) / 25, -1, 1))
-    beats = beats_at(moments, strength**0.7)
-    ticks = snap(beats, spread=0.08)
-    last_rate = 1 / 0.5 if len(beats) < 4 else (beats[-1] - beats[-4]) / (moments[-1] - moments[-4])
+def _by_ear(piece: Piece) -> Transcription:
+    attacks = Attacks.of(piece)
+    time, end = attacks.seconds, piece.seconds(piece.end)
+    end = _under_pedal(piece, time[attacks.of_note], end)
+    beats = track(Pulse.of(attacks), time, until=end.max())
+    counted = np.arange(len(beats.seconds))
+    ticks = snap(np.interp(time, beats.seconds, counted), spread=0.08)
     ends = np.interp(
-        end, np.append(moments, moments[-1] + 60), np.append(ticks, ticks[-1] + 60 * last_rate * RESOLUTION)
+        end, np.append(time, beats.seconds[-1]), np.append(ticks, max(counted[-1] * RESOLUTION, ticks[-1]))
     )
-    # A beat that divides in three is a dotted quarter, or, if it is slow, a whole bar of three.
-    within = ticks % RESOLUTION
-    if np.isin(within, (160, 320)).sum() > 1.5 * np.isin(within, (120, 240, 360)).sum():
-        halves = 6 if moments[-1] - moments[0] > 0.75 * (beats[-1] - beats[0]) else 3
-        return ticks[chord] * halves // 2, ends * halves / 2
-    return ticks[chord], ends
+    halves = 3 if beats.compound else 2  # A beat that divides in three is a dotted quarter.
+    score, source = _written(piece, ticks[attacks.of_note] * halves // 2, ends * halves / 2, slack=0.6)
+    on_beats = counted * RESOLUTION * halves // 2
+    downbeats = np.union1d(np.flatnonzero(beats.number == 0), [0])
+    meters = tuple(
+        Meter(
+            int(on_beats[at]),
+            int(beats.in_bar[at]) * (3 if beats.compound else 1),
+            Fraction(8 if beats.compound else 4),
+        )
+        for at in downbeats[run_starts(beats.in_bar[downbeats])]
+        if on_beats[at] < score.length
+    )
+    return Transcription(
+        barred(score, meters, on_beats[downbeats]), source, True, (on_beats, piece.ticks(beats.seconds))
+    )
 
 
 def _under_pedal(piece: Piece, time: Array, end: Array) -> Array:

@@ -1,9 +1,15 @@
-"""The analysis's fitted numbers, a file for each step. `make weights` fits them again."""
+"""What the analysis has learned, a file for each step. `make weights` learns it again."""
 
-import json
+from functools import cache
 from importlib import resources
-from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Weights = dict[str, NDArray[np.float32]]
 
 
-def fitted(step: str) -> Any:
-    return json.loads(resources.files(__name__).joinpath(f"{step}.json").read_bytes())
+@cache
+def fitted(step: str) -> Weights:
+    with resources.files(__name__).joinpath(f"{step}.npz").open("rb") as file:
+        return {name: values.astype(np.float32) for name, values in np.load(file).items()}

@@ -1,12 +1,10 @@
-"""One piece as plain rows, for a table or a page: its notes, its chords, and what its file says."""
+"""One piece as plain rows, for a table or a page: its notes, and what its file says."""
 
 from fractions import Fraction
 
 import numpy as np
 
 from stilo.analysis import Analysis
-from stilo.analysis.harmony import NUMERALS, QUALITIES
-from stilo.analysis.key import MINOR, Key
 from stilo.analysis.meter import Bars
 from stilo.instruments import INSTRUMENTS
 from stilo.performance import Performance
@@ -71,37 +69,16 @@ def played_rows(piece: Piece, *, melody: bool = False) -> list[Row]:
     ]
 
 
-CHORD_COLUMNS = ("onset", "end", "bar", "key", "root_pc", "numeral", "root", "quality")
+def _mode_name(analysis: Analysis) -> str:
+    """Only a single line is authentic or plagal: in polyphony, neighbouring voices are one of each."""
+    return "hypo" * (analysis.mode.plagal and analysis.single_line) + analysis.mode.name
 
 
-def numeral(fifths: int, minor_key: bool, quality: int) -> str:
-    """The numeral of a root that lies `fifths` above the tonic. In minor, the leading note needs no sharp."""
-    chord = QUALITIES[quality]
-    alter = 0 if minor_key and fifths == 5 else (fifths + (4 if minor_key else 1)) // 7
-    figure = NUMERALS[4 * fifths % 7]
-    return "#" * alter + "b" * -alter + (figure if chord.tones[1] == 4 else figure.lower()) + chord.suffix
-
-
-def chord_rows(analysis: Analysis) -> list[Row]:
-    """Onsets are in the file's quarter notes, like those of `note_rows`."""
-    piece, chords = analysis.piece, analysis.chords
-    onsets = analysis.original_onsets[chords.start]
-    edges = (np.append(onsets, piece.end.max()) / piece.resolution).round(4).tolist()
-    tonics, roots = analysis.chord_tonics.tolist(), analysis.chord_roots.tolist()
-    rows = []
-    for index, bar in enumerate(bar_numbers(piece, onsets)):
-        minor, quality = bool(MINOR[chords.key[index]]), int(chords.quality[index])
-        values = (
-            *edges[index : index + 2],
-            bar,
-            str(Key(tonics[index], minor)),
-            int(chords.root[index]),
-            numeral(roots[index], minor, quality),
-            class_name(tonics[index] + roots[index]),
-            QUALITIES[quality].name,
-        )
-        rows.append(dict(zip(CHORD_COLUMNS, values, strict=True)))
-    return rows
+def key_name(analysis: Analysis) -> str:
+    """Such as `C# minor`, or for modal music `D dorian`."""
+    if analysis.modal:
+        return f"{class_name(analysis.spelling_of(analysis.mode.final))} {_mode_name(analysis)}"
+    return str(analysis.key)
 
 
 def _signature(sharps: int) -> str:
@@ -150,10 +127,8 @@ def summary(piece: Piece) -> Row:
     }
     if len(piece):
         analysis = Analysis(piece)
-        mode = analysis.mode
-        record["key"] = str(analysis.key)
-        record["final"] = class_name(analysis.spelling_of(mode.final))
-        # Only a single line is authentic or plagal: in polyphony, neighbouring voices are one of each.
-        record["mode"] = "hypo" * bool(mode.plagal and analysis.slices.size.max() == 1) + mode.name
+        record["key"] = key_name(analysis)
+        record["final"] = class_name(analysis.spelling_of(analysis.mode.final))
+        record["mode"] = _mode_name(analysis)
         record["estimated_meter"] = str(analysis.bars.prevailing()) if analysis.bars else None
     return record
