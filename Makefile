@@ -4,6 +4,7 @@ DATA ?= $(firstword $(wildcard $(SHARED)/data) stilo-data)
 EVERY ?= 1
 MUTATIONS ?= 50000
 PARTS ?=
+STEPS ?= pulse barring voices harmony key spelling enharmonics modality
 KILLS ?= 200
 export UNPACKED ?= build/unpacked
 BIN := .venv/bin
@@ -48,11 +49,11 @@ accuracy: .venv/.model $(WIDE) $(CORPUS)
 recognition: .venv/.lab $(WIDE)
 	$(BIN)/python -m tools.measure_recognition $(DATA) $(WIDE)
 
-analysis: .venv/.lab $(CORPUS)
-	$(BIN)/python -m tools.measure_analysis $(DATA)
+analysis: .venv/.model $(UNPACKED)
+	$(BIN)/python -m tools.measure_analysis $(UNPACKED) $(DATA) $(PARTS)
 
-weights: .venv/.lab $(CORPUS)
-	$(BIN)/python -m tools.fit_analysis $(CORPUS) $(EVERY) $(if $(WRITE),--write)
+weights: .venv/.model $(UNPACKED)
+	for step in $(STEPS); do $(BIN)/python -m tools.fit_analysis $$step $(UNPACKED) $(DATA) || exit; done
 
 pins: .venv/.dev
 	$(BIN)/python -m tests.descriptors.pins
