@@ -34,7 +34,7 @@ def write_list(data: Path, destination: Path) -> None:
         contents = [(data / name / path).read_bytes() for path in rows.path]
         rows["size"] = list(map(len, contents))
         rows["sha256"] = [hashlib.sha256(content).hexdigest() for content in contents]
-        rows.to_csv(destination / f"{name}.csv", index=False, lineterminator="\n")
+        rows.to_csv(destination / f"{name}.csv.xz", index=False, lineterminator="\n")
     sources = read(LIST / "sources.csv")
     if differing := set(sources.source) ^ set(commits):
         sys.exit(f"sources.csv and the manifests differ in: {', '.join(sorted(differing))}")

@@ -240,7 +240,7 @@ def test_every_listed_file_is_pinned_credited_and_stays_in_its_folder():
 
 def test_the_list_is_what_the_manifests_give(shared, tmp_path):
     write_list(shared, tmp_path)
-    assert [file.read_bytes() == (LIST / file.name).read_bytes() for file in tmp_path.iterdir()] == [True] * 3
+    assert [read(file).equals(read(LIST / file.name)) for file in tmp_path.iterdir()] == [True] * 3
 
 
 def test_the_wide_list_is_its_manifest(shared):
