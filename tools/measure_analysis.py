@@ -4,6 +4,7 @@ All are of works that `tools.fit_analysis` leaves out, and of what the public fu
 """
 
 import sys
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -73,16 +74,24 @@ def _means(title: str, found: list) -> None:
     print(f"{title}, {len(table)} files: " + ", ".join(f"{name} {table[name].mean():.3f}" for name in table))
 
 
-def _tonal_scores(unpacked: Path) -> list[works.Listed]:
-    return [score for score in works.wide(unpacked, "score") if score.held_out and score.period in works.TONAL]
+def _scores(unpacked: Path, periods: Collection[str] = works.TONAL) -> list[works.Listed]:
+    """Those of the wide corpus that are held out, and whose analyses were not learned either."""
+    learned = {score.work for score in dcml.annotated(unpacked) if not score.held_out}
+    return [s for s in works.wide(unpacked, "score") if s.held_out and s.period in periods and s.work not in learned]
+
+
+def _passages(_: object, piece: Piece) -> tuple[np.ndarray, None]:
+    return works.passages_of(piece), None
 
 
 def beats(unpacked: Path, _: Path) -> None:
-    _means(
-        "Performances", works.gathered(_performed, [r for r in asap.recordings(unpacked) if r.held_out and r.performed])
-    )
-    _means("Imitated playing by ensembles", works.gathered(_imitated, _tonal_scores(unpacked)))
-    _means("Sequenced in 4/4", works.gathered(_misstated, _tonal_scores(unpacked)))
+    recordings = asap.recordings(unpacked)
+    _means("Performances", works.gathered(_performed, [r for r in recordings if r.held_out and r.performed]))
+    learned = works.gathered(_passages, [r for r in recordings if not (r.held_out or r.performed)])
+    found = works.gathered(_passages, _scores(unpacked))
+    scores = [score for score, _ in works.apart(found, [passages for _, (passages, _) in learned])]
+    _means("Imitated playing by ensembles", works.gathered(_imitated, scores))
+    _means("Sequenced in 4/4", works.gathered(_misstated, scores))
 
 
 def _key_number(name: str) -> int:
@@ -108,6 +117,7 @@ def _by_time(piece: Piece, truth: pd.DataFrame) -> dict[str, float]:
     root = literal | (ours.root_pc.to_numpy() == true.other_root)
     right = {
         "key": key,
+        "a mode": ours.key.map(_key_number).set_axis(true.index) >= 24,
         "root": root,
         "all three": key & root & bass,
         "root by DCML": literal,
@@ -179,9 +189,7 @@ def _key_and_mode(listed: works.Listed, piece: Piece) -> dict[str, float]:
 
 
 def keys(unpacked: Path, _: Path) -> None:
-    _means(
-        "Scores", works.gathered(_key_and_mode, [s for s in works.wide(unpacked, "score") if s.held_out and s.period])
-    )
+    _means("Scores", works.gathered(_key_and_mode, _scores(unpacked, (*works.MODAL, *works.TONAL, "modern"))))
 
 
 def _misspelled(_: object, piece: Piece) -> tuple[int, int, int]:
@@ -193,12 +201,11 @@ def _misspelled(_: object, piece: Piece) -> tuple[int, int, int]:
 
 
 def spelling(unpacked: Path, _: Path) -> None:
-    scores = _tonal_scores(unpacked)
-    sets = {period: [score for score in scores if score.period == period] for period in works.TONAL}
-    sets |= {"all three": scores, "DCML": [score for score in dcml.annotated(unpacked) if score.held_out]}
-    for name, chosen in sets.items():
-        notes, strict, enharmonic = np.sum([counts for _, counts in works.gathered(_misspelled, chosen)], axis=0)
-        print(f"Spelling, {name}: {notes} notes, {1 - strict / notes:.2%}, {1 - enharmonic / notes:.2%} in either key")
+    found = works.gathered(_misspelled, _scores(unpacked))
+    for periods in (*zip(works.TONAL), works.TONAL):
+        notes, strict, either = np.sum([counts for score, counts in found if score.period in periods], axis=0)
+        right = f"{1 - strict / notes:.2%}, {1 - either / notes:.2%} in either key"
+        print(f"Spelling, {' '.join(periods)}: {notes} notes, {right}")
 
 
 def lines(unpacked: Path, _: Path) -> None:

@@ -76,10 +76,12 @@ def written(unpacked: Path, held_out: bool) -> dict[str, list[Voiced]]:
         "separate parts": (of_parts, works.wide(unpacked, "score")[::4]),
         "DCML's staves and voices": (of_table, dcml.annotated(unpacked)),
     }
-    return {
-        name: [one for _, found in works.gathered(read, [s for s in scores if s.held_out == held_out]) for one in found]
-        for name, (read, scores) in sets.items()
-    }
+    learned = {score.work for _, scores in sets.values() for score in scores if not score.held_out}
+    found = {}
+    for name, (read, scores) in sets.items():
+        chosen = [score for score in scores if (score.work not in learned if held_out else not score.held_out)]
+        found[name] = [one for _, voiced in works.gathered(read, chosen) for one in voiced]
+    return found
 
 
 def fit(unpacked: Path) -> dict[str, np.ndarray]:
