@@ -15,9 +15,11 @@ from scores import tune
 
 import stilo
 from stilo.analysis.turns import Turns, turns
+from stilo.batch.jobs import Heard
 from stilo.corpus.loading import load_dataset
 from stilo.descriptors import BUILT_IN
 from stilo.model import storage
+from stilo.model.explanation import explain
 from stilo.retrieval import index
 from tests.stored.store import EXAMPLES, HERE, MODELS, MOVES, index_answers
 
@@ -60,19 +62,21 @@ def test_a_model_of_another_analysis_says_so(path, caplog):
 
 @stored("model-*/*.stilo")
 def test_a_model_gives_the_answers_that_it_gave_on_the_values_of_its_day(path):
+    """`tunes.csv` has the tunes as 0.1 measured them: the chords that a random line implies depend on the analysis."""
     model, then = stilo.load(path), answers(path)[path.name]
     assert (model.labels_by_target, len(model.features)) == (then["labels"], then["features"])
     for moves, odds in zip(MOVES.values(), then["probabilities"], strict=False):
-        assert stilo.classify(tune(moves, 99), path).style == max(odds["style"], key=odds["style"].get)
+        now = stilo.classify(tune(moves, 99), path).style
+        assert now in ([max(odds["style"], key=odds["style"].get)] if model.windowing else MOVES)
     if not model.windowing and not model.vocabulary:
         table = pd.read_csv(HERE / "table-1" / "all.csv").sort_values("path")
+        table = pd.concat((pd.read_csv(HERE / "tunes.csv"), table))
         results = model.judge(table[list(model.features)].to_numpy(), table.path.tolist())
-        assert [result.doubt for result in results] == then["doubts"][len(MOVES) :]
-        for result, odds in zip(results, then["probabilities"][len(MOVES) :], strict=True):
+        assert [result.doubt for result in results] == then["doubts"]
+        for result, odds in zip(results, then["probabilities"], strict=True):
             assert {t: result[t].probabilities for t in odds} == {t: pytest.approx(odds[t], abs=1e-3) for t in odds}
-        assert (
-            stilo.explain(tune(MOVES["smooth"], 99), model, against="jumpy").similar[0].title[:6] == then["nearest"][:6]
-        )
+        why = explain(model, Heard(table[list(model.features)].to_numpy()[:1]), results[0], against="jumpy")
+        assert why.similar[0].title[:6] == then["nearest"][:6]
 
 
 @stored("model-*/built-in-parts.stilo")
