@@ -6,7 +6,7 @@ from stilo.weights import fitted
 
 
 def cues(steps):
-    return np.random.default_rng(0).random((12, steps, len(fitted("harmony")["in"]) // 3), np.float32)
+    return np.random.default_rng(0).random((12, steps, len(fitted("harmony")["in"])), np.float32)
 
 
 def test_transposing_the_cues_transposes_what_is_heard():

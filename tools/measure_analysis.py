@@ -113,15 +113,12 @@ def _by_time(piece: Piece, truth: pd.DataFrame) -> dict[str, float]:
         rows.iloc[np.maximum(np.searchsorted(rows.onset, edges[:-1] + 1e-3) - 1, 0)] for rows in (truth, found)
     )
     key, bass = ours.key.map(_key_number).to_numpy() == true.key, ours.bass_pc.to_numpy() == true.bass
-    literal = ours.root_pc.to_numpy() == true.root
-    root = literal | (ours.root_pc.to_numpy() == true.other_root)
+    root = ours.root_pc.to_numpy() == true.root
     right = {
         "key": key,
         "a mode": ours.key.map(_key_number).set_axis(true.index) >= 24,
         "root": root,
         "all three": key & root & bass,
-        "root by DCML": literal,
-        "all by DCML": key & literal & bass,
     }
     return {"time": time.sum()} | {name: time @ each.to_numpy() for name, each in right.items()}
 

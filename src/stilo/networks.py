@@ -18,7 +18,9 @@ _STRETCH, _MARGIN = 2048, 256
 # A layer that treats all transpositions alike is a circular convolution, which is cheapest as a product of spectra.
 _ANGLES = np.pi / 6 * np.arange(12) * np.r_[0:7, 1:6][:, None] - np.pi / 2 * (np.arange(12) > 6)[:, None]
 _TO_SPECTRUM = np.cos(_ANGLES, dtype=np.float32)
-_FROM_SPECTRUM = [wave(_ANGLES, dtype=np.float32).T / (_TO_SPECTRUM**2).sum(axis=1) for wave in (np.cos, np.sin)]
+_FROM_SPECTRUM = np.hstack(
+    [wave(_ANGLES, dtype=np.float32).T / (_TO_SPECTRUM**2).sum(axis=1) for wave in (np.cos, np.sin)]
+)
 _OF_KERNEL = np.vstack([wave(_ANGLES - _ANGLES[:, :1], dtype=np.float32) for wave in (np.cos, np.sin)])
 
 
@@ -67,10 +69,11 @@ class Network:
 
     step: str
     """The name of its weights."""
+    first: int
     early: tuple[int, ...]
     coarse: tuple[int, ...]
     late: tuple[int, ...]
-    """Each layer's dilation."""
+    """Each layer's dilation. With 0 for the first, it takes each step's cues by themselves."""
 
     @property
     def layers(self) -> int:
@@ -97,12 +100,8 @@ class Network:
                 gate = ops.squashed(signal @ weights[f"gate{layer}"] + weights[f"opening{layer}"])
                 return gate * (signal @ weights[f"dense{layer}"] + weights[f"bias{layer}"])
             spectrum = (ops.constant(_TO_SPECTRUM) @ signal.reshape(12, -1)).reshape(12, -1, signal.shape[-1])
-            even, odd = (
-                ops.constant(back) @ (spectrum @ kernel).reshape(12, -1)
-                for back, kernel in zip(_FROM_SPECTRUM, weights[f"kernel{layer}"], strict=True)
-            )
-            even += odd
-            return ops.rectified(even.reshape(signal.shape) + weights[f"bias{layer}"])
+            mixture = ops.constant(_FROM_SPECTRUM) @ (spectrum @ weights[f"kernel{layer}"]).reshape(24, -1)
+            return ops.rectified(mixture.reshape(*signal.shape[:-1], -1) + weights[f"bias{layer}"])
 
         def through(signal: Any, dilations: tuple[int, ...], first: int) -> Any:
             for layer, reach in enumerate(dilations, first):
@@ -111,7 +110,8 @@ class Network:
                 signal = change
             return signal
 
-        fine = through(ops.along_time(cues, weights["in"], 1), self.early, 0)
+        taken = ops.along_time(cues, weights["in"], self.first) if self.first else cues @ weights["in"]
+        fine = through(taken, self.early, 0)
         grouped = fine.reshape(*fine.shape[:2], -1, POOL, fine.shape[-1])
         pooled = grouped.mean(3)
         wide = through(pooled, self.coarse, len(self.early)) - pooled

@@ -47,6 +47,17 @@ def true_runs(flags: Array) -> tuple[Array, Array]:
     return edges[::2], edges[1::2]
 
 
+def longest_run(flags: Array) -> int:
+    starts, stops = true_runs(flags)
+    return int((stops - starts).max(initial=0))
+
+
+def counted_off(sizes: Array) -> tuple[Array, Array]:
+    """For each member of groups of these sizes, its group and its place there."""
+    group = np.repeat(np.arange(len(sizes)), sizes)
+    return group, np.arange(len(group)) - (np.cumsum(sizes) - sizes)[group]
+
+
 def running_total(values: Array) -> Array:
     """Sums along the first axis, led by 0, so that `total[b] - total[a]` sums rows a to b."""
     total = np.zeros((len(values) + 1, *values.shape[1:]))

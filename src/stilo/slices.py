@@ -100,6 +100,11 @@ class Slices:
         return float(np.exp(lengths[len(lengths) // 4 : len(lengths) - len(lengths) // 4].mean()))
 
     @cached_property
+    def halts(self) -> Array:
+        """Whether the music comes to rest in each slice."""
+        return self.length >= 1.7 * self.pace
+
+    @cached_property
     def weight(self) -> Array:
         """How much each slice counts: more when long, but a fermata does not outweigh a phrase."""
         return np.minimum(self.length / self.pace, 8) ** 0.7

@@ -1,5 +1,5 @@
 import pytest
-from openings import in_meter, mozart_theme, voice
+from openings import fuer_elise, in_meter, mozart_theme, voice
 from scores import midi
 
 import stilo
@@ -57,3 +57,17 @@ def test_renaissance_polyphony_has_a_mode_and_its_own_cadences(shared):
     assert set(stilo.harmony(mass).key) == {key}
     assert set(cadences.type) <= {"authentic", "clausula vera", "phrygian", "evaded", "plagal"}
     assert cadences.key.iloc[-1] == key.split()[0]
+
+
+def test_the_moonlight_sonata_closes_in_the_keys_of_its_first_page(shared):
+    cadences = stilo.cadences(shared / "corpus" / "sonata" / "beethoven-op27-2-1.krn")
+    assert cadences[["bar", "key"]].to_numpy().tolist()[:4] == [
+        [5, "C# minor"],
+        [9, "E major"],
+        [15, "B minor"],
+        [23, "F# minor"],
+    ]
+
+
+def test_rests_before_an_upbeat_do_not_lengthen_the_first_phrase():
+    assert stilo.cadences(fuer_elise())[["type", "phrase_bars"]].to_numpy().tolist() == [["PAC", 8]]

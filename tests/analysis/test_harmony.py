@@ -69,6 +69,11 @@ def test_chromatic_chords(chords, figures):
     assert " ".join(stilo.harmony(line(f"*M2/4 {chords}".replace(" 2", " = 2"))).figure) == figures
 
 
+def test_a_cadential_six_four_has_the_root_of_the_dominant_that_it_delays():
+    chords = stilo.harmony(mozart_theme()).set_index("figure").loc["Cad64", ["numeral", "root", "root_pc", "bass_pc"]]
+    assert chords.to_numpy().tolist() == [["V", "E", 4, 4]] * 2
+
+
 def test_a_chant_has_a_mode_and_neither_chords_nor_cadences(examples):
     chant = examples / "victimae-paschali.krn"
     assert stilo.inspect(chant)["key"] == "D dorian"
@@ -114,7 +119,8 @@ def test_music21_reads_the_romantext(examples, tmp_path, source):
     score = converter.parse(tmp_path / "analysis.rntxt", forceSource=True)
     read = {float(each.offset): each for each in score.flatten().getElementsByClass(roman.RomanNumeral)}
     assert len(chords) > 2
-    for onset, root, bass in chords[["onset", "root_pc", "bass_pc"]].to_numpy():
+    for onset, root, bass, figure in chords[["onset", "root_pc", "bass_pc", "figure"]].to_numpy():
+        root = (root + 5 * figure.startswith("Cad")) % 12  # music21 roots it on the tonic.
         assert (read[onset].root().pitchClass, read[onset].bass().pitchClass) == (root, bass)
 
 

@@ -22,6 +22,20 @@ def test_levels_on_a_grid_of_eighths(meter, levels):
     assert "".join(map(str, Bars.of(piece).places(piece.onset).level)) == levels
 
 
+@pytest.mark.parametrize(
+    ("notes", "counted"),
+    [
+        ("4c =1 2.d =2 2e =:! 4f =3 2.g", [0, 1, 2, 2, 3]),
+        ("=1 2r 4c =2 2.d", [0, 1]),
+        ("=1 8r 8c 2d =2 2.r =3 2.e", [1, 1, 3]),
+        ("=1 2.c 2.d =2 2.e", [1, 2, 3]),
+    ],
+)
+def test_bars_are_counted_as_a_listener_does(notes, counted):
+    piece = line(f"*M3/4 {notes}")
+    assert Bars.of(piece).places(piece.onset).counted.tolist() == counted
+
+
 def test_an_upbeat_counts_back_from_the_barline_even_after_a_repeat_sign():
     piece = line("*M3/4 4c =1 2.d =2 2e =:| 4f =3 2.g".replace(":|", ":!"))
     notes = stilo.notes(piece)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from stilo.analysis.readings import CADENCES
 from stilo.piece import Piece
 from stilo.pitch import fifths_of
 
@@ -72,7 +73,7 @@ class Annotated(NamedTuple):
 def chords(labels: pd.DataFrame, end: float) -> pd.DataFrame:
     """`onset`, `end`, the number of the `key`, and `root` and `bass` as pitch classes, beside the table's own columns.
 
-    DCML roots a cadential six-four on the dominant, and RomanText on the tonic: that is `other_root`.
+    DCML roots a cadential six-four on the dominant, and `Chords` on the tonic whose notes it has: that is `other_root`.
     """
     rows = labels[(labels.root != "") & (labels.localkey != "")]
     tonic = np.array([_tonic(*keys) for keys in zip(rows.globalkey, rows.localkey, strict=True)], int)
@@ -85,6 +86,11 @@ def chords(labels: pd.DataFrame, end: float) -> pd.DataFrame:
         bass=bass,
         other_root=(root + 5 * cadential) % 12,
     )
+
+
+def cadence_types(cadences: pd.DataFrame) -> np.ndarray:
+    """Indices into `CADENCES`. DCML may add a subtype after a full stop."""
+    return np.array([CADENCES.index(name.partition(".")[0]) for name in cadences.cadence], int)
 
 
 def annotated(unpacked: Path) -> list[Annotated]:

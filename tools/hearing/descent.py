@@ -21,17 +21,21 @@ def drawn(rows: int, columns: int, gain: float = 1) -> torch.Tensor:
 
 
 def convolutions(
-    network: Network, pitch_classes: int, cues: int, width: int, outputs: int, seed: int = 0
+    network: Network, pitch_classes: int, cues: int, width: int, outputs: int, seed: int = 0, narrow: int = 0
 ) -> Parameters:
+    """The layers that hear every step cost most, and may be `narrow` inside."""
     torch.manual_seed(seed)
-    weights = {"in": drawn(3 * cues, width), "out": drawn(width, outputs, 0.1), "offset": torch.zeros(outputs)}
-    for layer in range(network.layers + 1):
-        weights[f"{'kernel' if pitch_classes > 1 else 'dense'}{layer}"] = drawn(pitch_classes * width, width)
-        weights[f"bias{layer}"] = torch.zeros(width)
+    weights = {"in": drawn((3 if network.first else 1) * cues, width), "out": drawn(width, outputs, 0.1)}
+    weights["offset"] = torch.zeros(outputs)
+    fine = narrow or width
+    inside = [fine] * len(network.early) + [width] * len(network.coarse) + [fine] * len(network.late) + [width]
+    for layer, inner in enumerate(inside):
+        weights[f"{'kernel' if pitch_classes > 1 else 'dense'}{layer}"] = drawn(pitch_classes * width, inner)
+        weights[f"bias{layer}"] = torch.zeros(inner)
         if pitch_classes == 1:
-            weights[f"gate{layer}"], weights[f"opening{layer}"] = drawn(width, width), torch.zeros(width)
+            weights[f"gate{layer}"], weights[f"opening{layer}"] = drawn(width, inner), torch.zeros(inner)
         if layer < network.layers:
-            weights[f"taps{layer}"] = drawn(3 * width, width, 0.3)
+            weights[f"taps{layer}"] = drawn(3 * inner, width, 0.3)
     return weights
 
 
@@ -118,14 +122,21 @@ def whether(scores: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
     return torch.nn.functional.binary_cross_entropy_with_logits(scores, truth.clip(min=0), (truth >= 0).float())
 
 
-def trained_perceptron(cues: np.ndarray, truth: np.ndarray, width: int, steps: int) -> dict[str, np.ndarray]:
-    """For a question of yes or no about each row."""
+def trained_perceptron(
+    cues: np.ndarray, truth: np.ndarray, width: int, steps: int, rate: float = 0.02, shrinking: float = 0
+) -> dict[str, np.ndarray]:
+    """For a question of yes or no about each row, or a choice among classes that are numbered from 0."""
     torch.manual_seed(0)
-    weights = {"hidden": drawn(cues.shape[1], width), "bias": torch.zeros(width), "out": drawn(width, 1)[:, 0].clone()}
+    weights = {"hidden": drawn(cues.shape[1], width), "bias": torch.zeros(width)}
+    yes_or_no = truth.dtype == bool
+    weights["out"] = drawn(width, 1)[:, 0].clone() if yes_or_no else drawn(width, truth.max() + 1, 0.1)
     table, wanted = torch.from_numpy(cues), torch.from_numpy(truth)
 
     def loss(_: float) -> torch.Tensor:
         rows = torch.randint(len(table), (ROWS,))
-        return whether(perceptron(weights, table[rows].float(), TORCH), wanted[rows].float())
+        misfit = (whether if yes_or_no else choice)(
+            perceptron(weights, table[rows].float(), TORCH), wanted[rows].float()
+        )
+        return misfit + shrinking * weights["hidden"].square().sum()
 
-    return descend(weights, loss, steps, 0.02, 0)
+    return descend(weights, loss, steps, rate, 0)

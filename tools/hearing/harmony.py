@@ -5,10 +5,11 @@ such teachers together then read the wide corpus, and a smaller pupil learns fro
 """
 
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,14 +18,15 @@ import torch
 import stilo
 from stilo.analysis import Analysis
 from stilo.analysis.chords import NAMES
-from stilo.analysis.readings import CADENCES, NETWORK, WIDTHS, Readings
-from stilo.networks import spectra
+from stilo.analysis.readings import NETWORK, WIDTHS, Readings
+from stilo.networks import Network, spectra
 from stilo.piece import Meter, Piece
 from tools.hearing import dcml, works
 from tools.hearing.descent import UNKNOWN, Parameters, choice, convolutions, descend, excerpts, outputs, whether
 
+TEACHER = replace(NETWORK, first=1, late=(3, 1))
 TEACHERS, TEACHER_WIDTH, TEACHER_STEPS = 3, 32, 2400
-WIDTH, STEPS = 24, 7000
+WIDTH, NARROW, STEPS = 24, 16, 13_000
 BATCH, SONORITIES, RATE, VARIANTS = 16, 256, 8e-3, 3
 ANALYSED = 3
 """The excerpts in a pupil's batch that have the experts' labels."""
@@ -73,13 +75,12 @@ def example(analysis: Analysis, labels: pd.DataFrame) -> Example:
 
     cadences = labels[labels.cadence != ""]
     tonic = chords.key.to_numpy()[np.searchsorted(chords.onset, cadences.onset, side="right") - 1] % 12
-    types = np.array([CADENCES.index(name.partition(".")[0]) for name in cadences.cadence], int)
     targets = np.column_stack(
         (
             key,
             chord,
             bass,
-            marked(cadences, 1 + 12 * types + tonic),
+            marked(cadences, 1 + 12 * dcml.cadence_types(cadences) + tonic),
             np.diff(chord * 12 + bass, prepend=-1) != 0,
             np.diff(key, prepend=key[0]) != 0,
             marked(labels[labels.phraseend.str.contains("}")], 1),
@@ -108,13 +109,25 @@ def _altered(piece: Piece, random: np.random.Generator) -> Piece:
     return piece.select((random.random(len(piece)) > random.uniform(0, 0.08)) | (piece.onset == piece.onset[0]))
 
 
-def _analysed(score: dcml.Annotated, piece: Piece) -> tuple[np.ndarray, list[Example]]:
+def _examples(
+    make: Callable[[Analysis, pd.DataFrame], Any], score: dcml.Annotated, piece: Piece
+) -> tuple[np.ndarray, list[Any]]:
     """Its passages, and the examples of it as written and altered."""
     random, labels = np.random.default_rng(zlib.crc32(piece.midi.tobytes())), score.labels()
     forms = [piece, *(_altered(piece, random) for _ in range(VARIANTS))] * (
         not score.held_out and score.lines_up_with(piece)
     )
-    return works.passages_of(piece), [example(Analysis(each), labels) for each in forms]
+    return works.passages_of(piece), [make(Analysis(each), labels) for each in forms]
+
+
+def learned(
+    make: Callable[[Analysis, pd.DataFrame], Any], unpacked: Path, other_school: list[Path]
+) -> tuple[list[Any], list[np.ndarray]]:
+    """Examples of DCML's analyses, and the passages of all that is tested on: theirs, and the `other_school`'s."""
+    found = works.gathered(partial(_examples, make), dcml.annotated(unpacked))
+    tested = [passages for score, (passages, _) in found if score.held_out]
+    tested += [works.passages_of(stilo.read(path)) for path in other_school]
+    return [each for _, examples in works.apart(found, tested) for each in examples], tested
 
 
 def _with_none(cadence: torch.Tensor) -> torch.Tensor:
@@ -127,7 +140,7 @@ def _read(teachers: list[dict[str, np.ndarray]], _: works.Listed, piece: Piece) 
     first = zlib.crc32(piece.midi.tobytes()) % max(len(onsets) - LONGEST + 1, 1)
     stretch = piece.select((piece.onset >= onsets[first]) & (piece.onset <= onsets[: first + LONGEST][-1]))
     cues = Analysis(replace(stretch, notated=True)).sonorities.cues()
-    read = np.mean([NETWORK(cues, spectra(weights)) for weights in teachers], axis=0)
+    read = np.mean([TEACHER(cues, spectra(weights)) for weights in teachers], axis=0)
     return passages, Example(
         cues.astype(np.float16, order="C"), read.transpose(1, 2, 0).reshape(cues.shape[1], -1).astype(np.float16)
     )
@@ -165,28 +178,28 @@ def _drawn(examples: list[Example], count: int, random: np.random.Generator) -> 
     return excerpts([examples[n] for n in random.choice(len(odds), count, p=odds / odds.sum())], SONORITIES, random)
 
 
-def _heard(weights: Parameters, cues: np.ndarray, dropout: float = 0) -> Readings:
-    return Readings.split(outputs(NETWORK, weights, cues, dropout).permute(1, 2, 3, 0))
+def _heard(network: Network, weights: Parameters, cues: np.ndarray, dropout: float = 0) -> Readings:
+    return Readings.split(outputs(network, weights, cues, dropout).permute(1, 2, 3, 0))
 
 
 def _teacher(analysed: list[Example], seed: int) -> dict[str, np.ndarray]:
-    weights = convolutions(NETWORK, 12, analysed[0].cues.shape[2], TEACHER_WIDTH, sum(WIDTHS), seed)
+    weights = convolutions(TEACHER, 12, analysed[0].cues.shape[2], TEACHER_WIDTH, sum(WIDTHS), seed)
     random = np.random.default_rng(seed)
 
     def loss(_: float) -> torch.Tensor:
         cues, targets = _drawn(analysed, BATCH, random)
-        return _against_experts(_heard(weights, cues, dropout=0.1), torch.from_numpy(targets))
+        return _against_experts(_heard(TEACHER, weights, cues, dropout=0.1), torch.from_numpy(targets))
 
     return {name: each.astype(np.float32) for name, each in descend(weights, loss, TEACHER_STEPS, RATE, 0.3).items()}
 
 
 def _pupil(analysed: list[Example], read: list[Example]) -> dict[str, np.ndarray]:
-    weights = convolutions(NETWORK, 12, analysed[0].cues.shape[2], WIDTH, sum(WIDTHS))
+    weights = convolutions(NETWORK, 12, analysed[0].cues.shape[2], WIDTH, sum(WIDTHS), narrow=NARROW)
     random = np.random.default_rng(0)
 
     def loss(_: float) -> torch.Tensor:
         (some, labels), (others, taught) = _drawn(analysed, ANALYSED, random), _drawn(read, BATCH - ANALYSED, random)
-        heard = _heard(weights, np.concatenate((some, others), axis=1))
+        heard = _heard(NETWORK, weights, np.concatenate((some, others), axis=1))
         experts = _against_experts(Readings(*(odds[:ANALYSED] for odds in heard)), torch.from_numpy(labels))
         teachers = _against_teachers(Readings(*(odds[ANALYSED:] for odds in heard)), torch.from_numpy(taught))
         return teachers.lerp(experts, ANALYSED / BATCH)
@@ -203,11 +216,7 @@ def _usage(analysed: list[Example]) -> np.ndarray:
 
 
 def fit(unpacked: Path, other_school: list[Path]) -> dict[str, np.ndarray]:
-    """`other_school` are further scores that are tested on."""
-    found = works.gathered(_analysed, dcml.annotated(unpacked))
-    tested = [passages for score, (passages, _) in found if score.held_out]
-    tested += [works.passages_of(stilo.read(path)) for path in other_school]
-    analysed = [each for _, examples in works.apart(found, tested) for each in examples]
+    analysed, tested = learned(example, unpacked, other_school)
     teachers = [_teacher(analysed, seed) for seed in range(TEACHERS)]
     scores = works.wide(unpacked, "score")
     listed = [each for n, each in enumerate(scores) if n % (4 if each.period in works.MODAL else 1) == 0]

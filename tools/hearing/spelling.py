@@ -8,6 +8,7 @@ from stilo.analysis import Analysis, spelling
 from stilo.analysis.key import TONIC
 from stilo.piece import Piece
 from stilo.sequences import moving_mean, run_starts
+from stilo.weights import fitted
 from tools.hearing import works
 from tools.hearing.descent import trained_perceptron
 
@@ -29,7 +30,7 @@ def _doubts(_: works.Listed, piece: Piece) -> tuple[np.ndarray, np.ndarray] | No
     turns = (tonics - 7 * TONIC[heard.local_keys[heard.slices.start]] % 12) // 12
     passages = np.split(turns, heard.slices.first_note[run_starts(heard.local_keys)][1:])
     usual = np.concatenate([np.rint(moving_mean(passage, _AROUND)) for passage in passages])
-    note, cues = spelling.doubts(heard.slices, heard.voices, heard.chords)
+    note, cues = spelling.doubts(heard.slices, heard.voices, heard.chords, tonics - 12 * (turns - usual).astype(int))
     return cues.astype(np.float16), (turns - usual)[note] == np.where(plain[note] > 1, -1, 1)
 
 
@@ -39,7 +40,7 @@ def training_scores(unpacked: Path) -> list[works.Listed]:
 
 def fit_degrees(unpacked: Path) -> dict[str, np.ndarray]:
     found = [example for _, example in works.gathered(_doubts, training_scores(unpacked)) if example]
-    return trained_perceptron(*map(np.concatenate, zip(*found, strict=True)), width=64, steps=12_000)
+    return trained_perceptron(*map(np.concatenate, zip(*found, strict=True)), width=64, steps=12_000, rate=0.01)
 
 
 def _areas(_: works.Listed, piece: Piece) -> tuple[spelling.KeyAreas, np.ndarray] | None:
@@ -48,7 +49,7 @@ def _areas(_: works.Listed, piece: Piece) -> tuple[spelling.KeyAreas, np.ndarray
         return None
     heard = Analysis(piece)
     areas = spelling.KeyAreas.of(heard.slices, heard.local_keys, heard.key_number)
-    tonics = piece.fifths - spelling.degrees(heard.slices, heard.voices, heard.chords)
+    tonics = piece.fifths - heard.estimated_fifths + np.repeat(areas.tonics(fitted("enharmonics")), areas.notes)
     right = np.repeat(areas.names, areas.notes, axis=0) == tonics[:, None]
     return areas, np.add.reduceat(1 * right, np.cumsum(areas.notes) - areas.notes)
 

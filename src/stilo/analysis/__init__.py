@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from stilo.analysis import key, lines
-from stilo.analysis.cadences import Cadences, find_cadences, phrase_closes
+from stilo.analysis.cadences import NO_CADENCES, Cadences, find_cadences, phrase_closes
 from stilo.analysis.chords import KINDS
 from stilo.analysis.clausulae import find_clausulae
 from stilo.analysis.harmony import Chords, find_chords
@@ -82,7 +82,7 @@ class Analysis:
         fifths: Per note, its place on the line of fifths (F -1, C 0, G 1): as written, or else estimated.
         chords: The chords, one after another.
         chords.start: Per chord, the index of the slice in which it begins.
-        chords.root: Per chord, the pitch class of its root.
+        chords.root: Per chord, the pitch class of its root. A cadential six-four is a chord of the tonic here.
         chords.bass: Per chord, the pitch class that it stands over. Another inversion is another chord.
         chords.quality: Per chord, an index into `stilo.analysis.harmony.QUALITIES`: 0 major, 1 minor, and so on.
         chords.key: Per chord, the number of its local key.
@@ -129,11 +129,11 @@ class Analysis:
     @cached_property
     def plain(self) -> "Analysis":
         """The analysis of what all formats share: the score without unisons, ornaments or repeats."""
-        single = Analysis(without_unisons(self.score))
-        unadorned = without_grace_notes(
-            without_trills(single.score, Voices.by_nearness(single.slices), self.beat), self.beat
-        )
-        return Analysis(without_repeats(without_unisons(unadorned), performed=self.transcription.performed))
+        slices = without_grace_notes(without_trills(Slices.of(without_unisons(self.score)), self.beat), self.beat)
+        slices = without_repeats(slices, performed=self.transcription.performed)
+        plain = Analysis(slices.piece)
+        plain.slices = slices
+        return plain
 
     @cached_property
     def slices(self) -> Slices:
@@ -205,9 +205,9 @@ class Analysis:
     def chords(self) -> Chords:
         return find_chords(self.sonorities, self.readings)
 
-    @cached_property
+    @property
     def local_keys(self) -> Array:
-        return self.chords.key[self.chords.of_slice]
+        return self.chords.local_keys
 
     @cached_property
     def key_number(self) -> int:
@@ -276,19 +276,14 @@ class Analysis:
     @property
     def cadences(self) -> Cadences:
         if self.single_line:
-            return Cadences(*(column[:0] for column in self.clausulae))
+            return NO_CADENCES
         return self.clausulae if self.modal else self.tonal_cadences
 
     @cached_property
-    def counted_bars(self) -> Array | None:
-        """Each slice's bar, counted through from 1. An upbeat belongs to the bar before it."""
-        return None if self.bars is None or self.places is None else np.cumsum(~self.bars.upbeat)[self.places.bar]
-
-    @cached_property
     def phrases(self) -> Array:
-        return phrase_closes(self.sonorities, self.readings, self.tonal_cadences, self.counted_bars)
+        return phrase_closes(self.sonorities, self.readings, self.tonal_cadences)
 
     @cached_property
     def phrase_bars(self) -> Array:
         """Each phrase's length, from the bar in which the one before closes. None are counted without a meter."""
-        return self.phrases[:0] if self.counted_bars is None else np.diff(self.counted_bars[self.phrases], prepend=0)
+        return self.phrases[:0] if self.places is None else np.diff(self.places.counted[self.phrases], prepend=0)

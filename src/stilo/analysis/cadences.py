@@ -4,20 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stilo.analysis.chords import NAMES
+from stilo.analysis.arrivals import arrival_cues
 from stilo.analysis.harmony import Chords
 from stilo.analysis.key import TONIC
 from stilo.analysis.readings import CADENCES, Readings
 from stilo.analysis.sonorities import Sonorities
+from stilo.networks import perceptron
 from stilo.piece import Array
-from stilo.sequences import ngram_hashes, peaks
+from stilo.sequences import log_shares, peaks, shifted
+from stilo.weights import fitted
 
-_LIKELY_CADENCE, _LIKELY_END = 0.3, -1.0
+_LIKELY_CADENCE, _LIKELY_END = 0.33, -1.0
 """A probability, and log-odds."""
 _APART = 3
 """Sonorities between two arrivals."""
-_TUNE = 6
-"""Attacks by which the opening is known again."""
 
 
 class Cadences(NamedTuple):
@@ -31,47 +31,30 @@ class Cadences(NamedTuple):
     """The pitch class of its tonic or final."""
 
 
+NO_CADENCES = Cadences(np.zeros(0, int), np.zeros(0, str), np.zeros(0, int))
+
+
 def find_cadences(sonorities: Sonorities, readings: Readings, chords: Chords) -> Cadences:
-    """Only in the key of the moment."""
-    tonic = TONIC[chords.key[chords.of_slice]]
-    in_key = readings.cadence_shares()[np.arange(len(sonorities)), :, tonic[sonorities.start]]
-    likely = peaks(in_key.sum(axis=1), _LIKELY_CADENCE, _APART)
-    types = dict(zip(sonorities.start[likely].tolist(), in_key[likely].argmax(axis=1).tolist(), strict=True))
-    for dominant, downbeat in _interruptions(sonorities, chords):
-        types = {at: kind for at, kind in types.items() if not dominant <= at <= downbeat}
-        types[dominant] = CADENCES.index("HC")
-    at = np.array(sorted(types), int)
-    return Cadences(at, np.array(CADENCES)[[types[each] for each in at.tolist()]], tonic[at])
+    """A small network judges the arrival of each chord, in the key of the moment."""
+    shares = np.exp(log_shares(perceptron(fitted("cadences"), arrival_cues(sonorities, readings, chords))))[:, 1:]
+    shares[1:] *= 1 - shares[:-1, [CADENCES.index("HC")]]  # After a half cadence, the next chord begins a phrase.
+    closing = np.zeros(len(sonorities))
+    closing[sonorities.of_slice[chords.start]] = shares.sum(axis=1)
+    at = sonorities.start[peaks(closing, _LIKELY_CADENCE, _APART)]
+    chord = chords.of_slice[at]
+    return Cadences(at, np.array(CADENCES)[shares[chord].argmax(axis=1)], TONIC[chords.key[chord]])
 
 
-def _interruptions(sonorities: Sonorities, chords: Chords) -> list[tuple[int, int]]:
-    """A dominant triad after which the opening tune starts again is a half cadence, though the tonic follows it.
-
-    Each is given as the slice in which the dominant begins, and that of the tune's first downbeat.
-    """
-    tunes, places = ngram_hashes(sonorities.slices.top, _TUNE), sonorities.places
-    again = np.flatnonzero(tunes == tunes[:1])
-    again = again[again > 2 * _TUNE]
-    before = chords.of_slice[again - 1]
-    dominant = (
-        (chords.kind == NAMES.index("major")) & (chords.root == chords.bass) & (chords.root == (chords.key + 7) % 12)
-    )
-    upbeat = 0 if places is None else np.argmax(places.level == 1)
-    return list(
-        zip(chords.start[before[dominant[before]]].tolist(), (again[dominant[before]] + upbeat).tolist(), strict=True)
-    )
-
-
-def phrase_closes(sonorities: Sonorities, readings: Readings, cadences: Cadences, bar: Array | None) -> Array:
-    """The slices in which phrases reach their goal: at a cadence that is not averted, or without one.
-
-    `bar` is each slice's, counted from an upbeat's 0. A full bar has at most one close.
-    """
+def phrase_closes(sonorities: Sonorities, readings: Readings, cadences: Cadences) -> Array:
+    """The slices in which phrases reach their goal. A bar has at most one, and only a cadence closes in the next."""
     closing = readings.phrase_end.copy()
     closing[sonorities.of_slice[cadences.slice[~np.isin(cadences.type, ("DC", "EC"))]]] = np.inf
     likely = peaks(closing, _LIKELY_END, _APART)
-    if bar is None:
+    if sonorities.places is None:
         return sonorities.start[likely]
     closes = sonorities.start[likely[np.lexsort((-likely, -closing[likely]))]]
-    numbers, best = np.unique(bar[closes], return_index=True)
-    return closes[best[numbers > 0]]
+    numbers, best = np.unique(sonorities.places.counted[closes], return_index=True)
+    by_bar = np.full(sonorities.places.counted[-1] + 1, -np.inf)
+    by_bar[numbers] = closing[sonorities.of_slice[closes[best]]]
+    highest = shifted(by_bar, np.array([-1, 0, 1])).max(axis=0)
+    return closes[best[(numbers > 0) & (by_bar == highest)[numbers]]]

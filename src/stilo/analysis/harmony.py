@@ -1,11 +1,12 @@
 """Chords: where they change, what they are, and in which key they stand."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from stilo.analysis.chords import IS_TONE, KINDS, MAY_BE_BASS
+from stilo.analysis.chords import IS_TONE, KINDS, MAY_BE_BASS, NAMES
 from stilo.analysis.key import MINOR, TONIC, local_keys
 from stilo.analysis.readings import CADENCES, Readings
 from stilo.analysis.sonorities import Sonorities
@@ -37,7 +38,9 @@ _SURE_CHANGE, _POSSIBLE_CHANGE = -0.5, -2.5
 """In log-odds. At the second, a chord begins only if it is read on another root than the sonority before."""
 _BY_FOOTING = 2.5
 """What the lowest note itself counts. The network has learned from analysts who may pass over a held bass."""
-_BY_USAGE = 0.7
+_BY_USAGE, _BY_SEVENTH = 0.7, 1.5
+_SEVENTHS = 1 << (np.arange(12)[:, None] + KINDS["dominant seventh"].tones) % 12
+"""On each root, a bit for each tone."""
 _CONFIRMS = np.where(np.array(CADENCES) == "PAC", 20, 10).astype(np.float32)
 """How much each type of cadence says for its key."""
 
@@ -65,6 +68,11 @@ class Chords:
         """An index into `QUALITIES`."""
         return _QUALITY[self.kind]
 
+    @cached_property
+    def local_keys(self) -> Array:
+        """For each slice, the number of its key."""
+        return self.key[self.of_slice]
+
     def contain(self, chord: Array, midi: Array) -> Array:
         """Whether each pitch is a tone of the chord beside it."""
         return IS_TONE[self.kind[chord], (midi - self.root[chord]) % 12]
@@ -78,13 +86,25 @@ def _key_fit(readings: Readings, weight: Array, first: Array, kind: Array, root:
     return heard + _BY_USAGE * usage * np.sqrt(length) + closes
 
 
+def _chord_odds(sounding: Array, readings: Readings) -> Array:
+    """Where only a dominant seventh sounds, with or without its fifth, the seventh is hardly a passing note."""
+    at, root = np.nonzero(sounding[:, None] | _SEVENTHS[:, 2] == _SEVENTHS.sum(axis=1))
+    odds = readings.chord.copy()
+    odds[at, 12 * NAMES.index("dominant seventh") + root] += _BY_SEVENTH
+    return odds
+
+
 def find_chords(sonorities: Sonorities, readings: Readings) -> Chords:
-    weight = sonorities.weight[:, None]
-    differs = np.diff(readings.chord.argmax(axis=1) % 12, prepend=0) != 0
+    sounding = np.bitwise_or.reduceat(sonorities.slices.pitch_class_set, sonorities.start)
+    weight, odds = sonorities.weight[:, None], _chord_odds(sounding, readings)
+    differs = np.diff(odds.argmax(axis=1) % 12, prepend=0) != 0
     begins = readings.new_chord > np.where(differs, _POSSIBLE_CHANGE, _SURE_CHANGE)
     begins[0] = True
     first = np.flatnonzero(begins)
-    kind, root = np.divmod(np.add.reduceat(readings.chord * weight, first).argmax(axis=1), 12)
+    kind, root = np.divmod(np.add.reduceat(odds * weight, first).argmax(axis=1), 12)
+    # A root by itself, as in an upbeat, belongs to the chord that follows on it.
+    lone = np.flatnonzero((np.bitwise_or.reduceat(sounding, first) == 1 << root)[:-1] & (np.diff(root) == 0))
+    kind[lone] = kind[lone + 1]
     possible = MAY_BE_BASS[kind[:, None], (np.arange(12) - root[:, None]) % 12]
     in_bass = readings.bass + _BY_FOOTING * sonorities.footing()
     bass = np.where(possible, np.add.reduceat(in_bass * weight, first), -np.inf).argmax(axis=1)

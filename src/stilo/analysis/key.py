@@ -34,7 +34,7 @@ class Key(NamedTuple):
 
 SIGNATURE = 7 * (TONIC + 3 * MINOR) % 12
 """Sharps, around the circle of fifths."""
-_MODULATION, _BY_EAR = 6.0, 2.0
+_MODULATION, _BY_EAR = 3.0, 2.0
 """What a change of key costs where its log-odds are even, and how much more for each unit by which they fall short."""
 
 

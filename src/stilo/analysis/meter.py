@@ -8,9 +8,12 @@ import numpy as np
 
 from stilo import limits
 from stilo.piece import Array, Meter, Piece
+from stilo.sequences import counted_off, running_total
 
 DEPTH = 10
 """The level of anything that no regular subdivision reaches, such as a triplet's second note."""
+_EARLIEST_UPBEAT = 0.3
+"""A share of the bar. A fugue's subject that enters after a short rest has no upbeat."""
 
 
 def divisions(meter: Meter) -> list[int]:
@@ -39,6 +42,18 @@ class Places(NamedTuple):
     compound: Array
     level: Array
     """1 on the downbeat, and higher as the place gets weaker."""
+    downbeats: Array
+    """How many have come. A bar that a repeat sign cuts in two has one, and a long bar several."""
+
+    @property
+    def counted(self) -> Array:
+        """The bar as a listener counts it from the first moment: 0 for an upbeat, whether or not rests precede it."""
+        return self.downbeats - self.downbeats[0] + (self.phase[0] < _EARLIEST_UPBEAT)
+
+    @property
+    def sounding_bar(self) -> Array:
+        """The index of the bar among those that have any of these moments."""
+        return np.cumsum(np.diff(self.downbeats, prepend=self.downbeats[0]) != 0)
 
     @property
     def beat(self) -> Array:
@@ -93,17 +108,19 @@ class Bars:
         )
         counts = np.maximum(stop - first, 0).astype(int)
         limits.check(counts.sum(), limits.NOTES, "beats")
-        bar = np.repeat(np.arange(len(counts)), counts)
-        return self.downbeat[bar] + beat[bar] * (np.arange(len(bar)) - (np.cumsum(counts) - counts - first)[bar])
+        bar, number = counted_off(counts)
+        return self.downbeat[bar] + beat[bar] * (first[bar] + number)
 
     def places(self, ticks: Array) -> Places:
         bar = np.maximum(np.searchsorted(self.onset, ticks, side="right") - 1, 0)
         meter = self.meter[bar]
-        phase = np.round((ticks - self.downbeat[bar]) / self.full[bar], 12) % 1
+        overflow, phase = np.divmod(np.round((ticks - self.downbeat[bar]) / self.full[bar], 12), 1)
+        held = np.ceil((self.onset[1:] - self.downbeat[:-1]) / self.full[:-1] - 1e-6) - self.upbeat[:-1]
+        downbeats = ((running_total(held) + ~self.upbeat)[bar] + overflow).astype(int)
         cuts = phase[:, None] * np.array([divisions(m) for m in self.meters])[meter]
         level = DEPTH - (np.abs(cuts - np.rint(cuts)) < 1e-6).sum(axis=1)
         beats = np.array([m.beats for m in self.meters])[meter]
-        return Places(bar, phase, beats, np.array([m.compound for m in self.meters])[meter], level)
+        return Places(bar, phase, beats, np.array([m.compound for m in self.meters])[meter], level, downbeats)
 
 
 def count_measures(piece: Piece, bars: Bars | None) -> float:

@@ -9,7 +9,7 @@ from stilo.analysis.sonorities import Sonorities
 from stilo.networks import Network
 from stilo.piece import Array
 
-NETWORK = Network("harmony", early=(1, 2), coarse=(1, 2, 4, 8, 16), late=(3, 1))
+NETWORK = Network("harmony", first=0, early=(1, 2), coarse=(1, 2, 4, 8, 16), late=(1,))
 CADENCES = ("PAC", "IAC", "HC", "DC", "EC", "PC")
 """Perfect and imperfect authentic, half, deceptive, evaded and plagal."""
 WIDTHS = (2, len(KINDS), 1, len(CADENCES), 1, 1, 1)

@@ -14,16 +14,14 @@ _MOTIF = 4
 _CANDIDATES = 40
 
 
-def without_repeats(piece: Piece, *, performed: bool) -> Piece:
-    """The piece with every immediate repeat played once."""
+def without_repeats(slices: Slices, *, performed: bool) -> Slices:
+    """With every immediate repeat played once."""
     for _ in range(4):  # Repeats nest.
-        slices = Slices.of(piece)
-        spans = _repeats(slices, performed)
-        if not spans:
+        if not (spans := _repeats(slices, performed)):
             break
-        ticks = np.append(slices.onset, piece.length)
-        piece = _cut(piece, ticks[np.array(sorted(spans))])
-    return piece
+        ticks = np.append(slices.onset, slices.piece.length)
+        slices = Slices.of(_cut(slices.piece, ticks[np.array(sorted(spans))]))
+    return slices
 
 
 def _repeats(slices: Slices, performed: bool) -> list[tuple[int, int]]:

@@ -7,12 +7,16 @@ import numpy as np
 
 from stilo.analysis.meter import Places
 from stilo.piece import Array
-from stilo.sequences import moving_mean, shifted
+from stilo.sequences import earlier_match, moving_mean, ngram_hashes, shifted
 from stilo.slices import Slices
 
 _STEPS = np.array([-2, -1, 1, 2])
 """In semitones."""
 _AROUND = np.arange(-3, 4)
+_SECTION = 160
+"""Sonorities on either side, which is further than the network hears."""
+_TUNE = 6
+"""Attacks by which a tune is known again."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class Sonorities:
 
     def cues(self) -> Array:
         """Shape (12, sonorities, cues). Nothing here tells one transposition from another, or needs a spelling."""
-        pitched, rhythmic = self._by_pitch_class(), self._rhythm()
+        pitched, rhythmic = self._by_pitch_class(), np.vstack((self._rhythm(), self.returns))
         cues = np.empty((len(pitched) + len(rhythmic), 12, len(self)), np.float32)
         cues[: len(pitched)], cues[len(pitched) :] = np.reshape(pitched, (-1, 12, len(self))), rhythmic[:, None]
         return cues.transpose(1, 2, 0)
@@ -92,16 +96,34 @@ class Sonorities:
         notes = tally(slices.start, piece.midi, first, 1 - first, value, *leaves, arrives.any(axis=0), passing)
         return [
             *np.sqrt(sounding + notes, dtype=np.float32),
+            2 * moving_mean(sounding[0].reshape(12, -1).T > 0, _SECTION).T.ravel(),
             *tally(every, slices.bass, share, opening, closing, share * depth, opening * depth),
             *tally(every, slices.top, share, opening, share * height, opening * height),
         ]
+
+    @cached_property
+    def returns(self) -> Array:
+        """Rows that mark where the opening tune starts again, where any does, where that was before, and all of it."""
+        tunes = ngram_hashes(self.slices.top, _TUNE)
+        before = earlier_match(tunes)
+        known = np.flatnonzero(before >= 0)
+        begins = known[np.diff(known, prepend=-2) > 1]
+        marks = np.zeros((4, len(self)))
+        for row, slices in enumerate((known[tunes[known] == tunes[:1]], begins, before[begins], known)):
+            marks[row, self.of_slice[slices]] = 1 + (row < 3)
+        return marks
+
+    @cached_property
+    def silence(self) -> Array:
+        """The share of each in which nothing sounds."""
+        slices = self.slices
+        released = np.maximum.accumulate(slices.piece.end)[slices.last_note]
+        return np.add.reduceat(np.maximum(slices.onset + slices.length - released, 0), self.start) / self.length
 
     def _rhythm(self) -> Array:
         slices, places, start, length = self.slices, self.places, self.start, self.length
         span = np.log2(np.clip(2 * length / self.beat, 0.25, 16))
         attacks = np.log2(np.diff(start, append=len(slices)))
-        released = np.maximum.accumulate(slices.piece.end)[slices.last_note]
-        silence = np.add.reduceat(np.maximum(slices.onset + slices.length - released, 0), start) / length
         struck = np.log2(slices.struck[start])
         bass, top = slices.bass[start], slices.top[start]
         order = np.arange(len(self))
@@ -110,7 +132,7 @@ class Sonorities:
             span / 2,
             attacks / 2,
             moving_mean(attacks - span, 8) / 2,
-            2 * silence,
+            2 * self.silence,
             struck - moving_mean(struck, 8),
             slices.struck[start] == slices.size[start],
             *(np.tanh((line - moving_mean(line, 8)) / 10) for line in (bass, top)),

@@ -1,6 +1,6 @@
 """Note names for music that has only key numbers.
 
-Each note is first named within its local key, and each key then takes one of its enharmonic names.
+Each local key takes one of its enharmonic names, and each note is then named within its key.
 """
 
 from typing import NamedTuple
@@ -20,6 +20,8 @@ from stilo.weights import Weights, fitted
 _IN_SCALE = np.array([np.isin(np.arange(12), scale) for scale in ((0, 2, 4, 5, 7, 9, 11), (0, 2, 3, 5, 7, 8, 10, 11))])
 _TURNS = np.array([-12, 0, 12])
 """Fifths between enharmonic names."""
+_PLAIN_SIGNATURE = 3
+"""Up to so many sharps or flats, all keys are spelled alike."""
 
 
 def nearest_spelling(pitch_class: Array, centre: Array | float) -> Array:
@@ -30,23 +32,28 @@ def nearest_spelling(pitch_class: Array, centre: Array | float) -> Array:
 
 def plain_degrees(slices: Slices, chords: Chords) -> Array:
     """Each note in fifths above its local tonic, by the name that lies nearest the key's scale."""
-    key = chords.key[chords.of_slice[slices.start]]
+    key = chords.local_keys[slices.start]
     return nearest_spelling(slices.piece.midi - TONIC[key], np.where(MINOR[key], 0.6, 1.6))
 
 
-def doubts(slices: Slices, voices: Voices, chords: Chords) -> tuple[Array, Array]:
-    """The notes that are chromatic or stand in a chromatic chord, and a row of cues for each."""
+def doubts(slices: Slices, voices: Voices, chords: Chords, tonics: Array) -> tuple[Array, Array]:
+    """The notes that are chromatic or stand in a chromatic chord, and a row of cues for each.
+
+    `tonics` are each note's. In a key with many sharps or flats, composers avoid still more.
+    """
     midi, chord = slices.piece.midi, chords.of_slice[slices.start]
     tonic, minor = TONIC[chords.key], 1 * MINOR[chords.key]
     scales = _IN_SCALE[minor[:, None], (np.arange(12) + (chords.root - tonic)[:, None]) % 12]
     chromatic = (IS_TONE[chords.kind] & ~scales).any(axis=1)
     note = np.flatnonzero(chromatic[chord] | ~_IN_SCALE[minor[chord], (midi - tonic[chord]) % 12])
     midi, chord = midi[note], chord[note]
+    sharps = tonics[note] - 3 * minor[chord]
     classes = (
         ((midi - tonic[chord]) % 12 + 12 * minor[chord], 24),
         ((midi - chords.root[chord]) % 12, 12),
         ((midi - chords.root.take(chord + 1, mode="clip")) % 12, 12),
         (chords.kind[chord], len(KINDS)),
+        ((sharps - sharps.clip(-_PLAIN_SIGNATURE, _PLAIN_SIGNATURE)).clip(-4, 4) + 4, 9),
         *(
             (np.nan_to_num(move[note], nan=3).clip(-3, 3).astype(int) + 3, 7)
             for move in (voices.arrival, voices.departure)
@@ -58,10 +65,13 @@ def doubts(slices: Slices, voices: Voices, chords: Chords) -> tuple[Array, Array
     return note, np.hstack((*cues, heard[rows, columns], 2 * np.sqrt(around[rows, columns].clip(0))), dtype=np.float32)
 
 
-def degrees(slices: Slices, voices: Voices, chords: Chords) -> Array:
-    """Each note in fifths above its local tonic. A network judges whether a doubtful one takes its other name."""
-    found, (note, cues) = plain_degrees(slices, chords), doubts(slices, voices, chords)
-    other = note[perceptron(fitted("spelling"), cues) > 0]
+def degrees(slices: Slices, voices: Voices, chords: Chords, tonics: Array) -> Array:
+    """Each note in fifths above its tonic. A network judges whether a doubtful one takes its other name."""
+    found = plain_degrees(slices, chords)
+    note, cues = doubts(slices, voices, chords, tonics)
+    odds = perceptron(fitted("spelling"), cues)
+    alike = chords.of_slice[slices.start[note]] * 12 + slices.piece.midi[note] % 12
+    other = note[odds + np.bincount(alike, odds)[alike] / np.bincount(alike)[alike] > 0]
     found[other] -= np.where(found[other] > 1, 12, -12)
     return found
 
@@ -95,5 +105,6 @@ class KeyAreas(NamedTuple):
 
 def spell(slices: Slices, voices: Voices, chords: Chords, main: int) -> Array:
     """Each note's place on the line of fifths."""
-    areas = KeyAreas.of(slices, chords.key[chords.of_slice], main)
-    return np.repeat(areas.tonics(fitted("enharmonics")), areas.notes) + degrees(slices, voices, chords)
+    areas = KeyAreas.of(slices, chords.local_keys, main)
+    tonics = np.repeat(areas.tonics(fitted("enharmonics")), areas.notes)
+    return tonics + degrees(slices, voices, chords, tonics)

@@ -61,7 +61,7 @@ def chord_table(source: Any, romantext: str | os.PathLike[str] | None = None) ->
         analysis = Analysis(piece)
         rows = chord_rows(analysis)
     if romantext:
-        _write_new(Path(romantext), romantext_of(analysis).encode(errors="replace"))
+        _write_new(Path(romantext), romantext_of(analysis, rows).encode(errors="replace"))
     return rows, CHORD_COLUMNS
 
 
@@ -77,7 +77,8 @@ def harmony(source: Any, *, romantext: str | os.PathLike[str] | None = None) -> 
         A DataFrame with a row per chord or change of inversion: `onset` and `end` in quarter notes, the `bar` as
         in `beats`, the local `key`, the pitch classes `root_pc` and `bass_pc`, the `root` by name, and the `quality`.
         `figure` is the full Roman numeral, such as `V65/V`, and `numeral` only the root's degree and the quality, such
-        as `II7`. In modal music `key` is the mode, and numerals count from its final. A single line has no rows.
+        as `II7`. A cadential six-four has the dominant for its root. In modal music `key` is the mode, and numerals
+        count from its final. A single line has no rows.
 
     Raises:
         ReadError: The piece cannot be read, or has no pitched notes.
@@ -116,6 +117,6 @@ def cadences(source: Any) -> DataFrame:
 
     Example:
         >>> stilo.cadences("examples/chopin-prelude.musicxml")[["bar", "type", "key"]].to_numpy().tolist()
-        [[15, 'PAC', 'A major']]
+        [[7, 'PAC', 'A major'], [15, 'PAC', 'A major']]
     """
     return frame(*cadence_table(source))

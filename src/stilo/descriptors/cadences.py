@@ -62,7 +62,7 @@ def tonal_cadences(a: Analysis) -> Any:
         mean(kind[:1] == 2),
         mean(full[:1]),
         mean(1 - full[-1:]),
-        mean(slices.length[found.slice] >= 1.7 * slices.pace),
+        mean(slices.halts[found.slice]),
         np.nan if a.places is None else mean(a.places.level[found.slice] > 1),
     )
 
@@ -83,7 +83,7 @@ def clausulae(a: Analysis) -> Any:
         shares(kind[kind < len(_CLAUSULAE)], len(_CLAUSULAE)),
         shares(_OF_SEMITONES[(final - a.mode.final) % 12], len(_FINALS)),
         mean(slices.struck[at] < slices.size[at]),
-        mean(slices.length[at] >= 1.7 * slices.pace),
+        mean(slices.halts[at]),
     )
 
 
@@ -98,7 +98,7 @@ def clausulae(a: Analysis) -> Any:
 )
 def phrases(a: Analysis) -> Any:
     closes, bars = a.phrases, a.phrase_bars
-    ticks = np.diff(a.slices.onset[closes], prepend=a.slices.onset[0] - 1)
+    ticks = np.maximum(np.diff(a.slices.onset[closes], prepend=a.slices.onset[0]), a.slices.pace)
     return (
         len(a.slices) / max(len(closes), 1),
         spread(np.log2(ticks)),

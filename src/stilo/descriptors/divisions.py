@@ -7,7 +7,7 @@ import numpy as np
 from stilo.analysis import Analysis
 from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import mean, spread
-from stilo.sequences import autocorrelation, moving_mean, true_runs
+from stilo.sequences import autocorrelation, longest_run, moving_mean
 
 _HALT, _HALT_NEARBY = 5, 3.5
 """A full stop lasts so many times as long as the piece's usual attack, and as those around it."""
@@ -55,7 +55,7 @@ def stopped_sections(a: Analysis) -> Any:
         mean((slices.bass[last[:-1]] - slices.bass[-1]) % 12 == 0),
         differences if len(sizes) > 1 else np.full(len(differences), np.nan),
         mean(thin),
-        np.subtract(*true_runs(thin)[::-1]).max(initial=0),
+        longest_run(thin),
     )
 
 
@@ -81,7 +81,7 @@ _SIGNS = [("melody", "the number of the top line's notes"), ("attacks", "the num
 )
 def even_phrases(a: Analysis) -> Any:
     assert a.places is not None
-    bar = np.cumsum(np.diff(a.places.bar, prepend=a.places.bar[0]) != 0) + (a.places.phase[0] < 0.01)
+    bar = a.places.sounding_bar + a.places.counted[0]
     tune, count = a.melody, int(bar[-1])
     if count < 8:
         return np.full((1, 15), np.nan)

@@ -155,8 +155,7 @@ _BAR_LAGS = [
 )
 def bar_similarity(a: Analysis) -> Any:
     assert a.places is not None
-    phase = a.places.phase
-    bar = np.cumsum(np.append(False, (np.diff(a.places.bar) != 0) | (np.diff(phase) <= 0)))
+    phase, bar = a.places.phase, a.places.sounding_bar
     rhythms = []
     for line in (a.melody, a.bass):
         rhythm = np.zeros(bar[-1] + 1, dtype=np.int64)

@@ -116,7 +116,7 @@ for _cell, _twelfths in (
 
 def _cells(places: Places, at: Array, parts: int) -> Array:
     """A row per bar, with the rhythm that these slices make in each of its equal parts."""
-    bar = np.cumsum(np.diff(places.bar, prepend=places.bar[0]) != 0)
+    bar = places.sounding_bar
     twelfth = np.minimum(np.rint(places.phase[at] * parts * 12).astype(int), parts * 12 - 1)
     patterns = np.zeros((bar[-1] + 1) * parts, dtype=int)
     np.bitwise_or.at(patterns, bar[at] * parts + twelfth // 12, 1 << twelfth % 12)
@@ -151,7 +151,7 @@ def _bar_profile(a: Analysis, places: Places, parts: int, chosen: Array) -> Any:
     values.append(shares(part[on], parts, slices.struck[on].astype(float)))
     under = np.flatnonzero(a.score.midi[slices.first_note] < slices.top)
     for at in (a.melody.slice, under):
-        cells = _cells(places, at, parts)[chosen[run_starts(places.bar)]]
+        cells = _cells(places, at, parts)[chosen[run_starts(places.downbeats)]]
         values += [shares(column, len(_CELLS)) for column in cells.T]
     return values
 

@@ -148,5 +148,5 @@ def cadences(a: Analysis) -> Any:
         mean(six_four),
         mean((moves[:-2] == -1) & (moves[1:-1] == -2) & (moves[2:] == 3)),
         mean(bare),
-        mean(slices.length[ends] >= 1.7 * slices.pace),
+        mean(slices.halts[ends]),
     )

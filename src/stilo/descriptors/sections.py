@@ -9,7 +9,7 @@ from stilo.descriptors.declaration import each, feature
 from stilo.descriptors.statistics import correlation, sections
 from stilo.descriptors.vocabulary import FIFTHS
 from stilo.piece import Array
-from stilo.sequences import ngram_hashes, run_starts, true_runs
+from stilo.sequences import longest_run, ngram_hashes, run_starts
 
 _SECTIONS = 20
 
@@ -102,6 +102,6 @@ def key_plan(a: Analysis) -> Any:
         visits[:, :4].ravel(),
         returns[np.tril_indices(5, -1)],
         (np.bincount(fifth[here], moved & (fifth[source] < fifth[here]), 5) / sizes)[1:],
-        [np.subtract(*true_runs(flags)[::-1]).max(initial=0) / len(slices) for flags in (same, moved)],
+        [longest_run(flags) / len(slices) for flags in (same, moved)],
         np.count_nonzero(np.diff(lasting)),
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from stilo.analysis import Analysis
 from stilo.piece import Array, Part, Piece
-from stilo.sequences import earlier_match, moving_mean
+from stilo.sequences import counted_off, earlier_match, moving_mean
 
 Random = np.random.Generator
 
@@ -101,10 +101,7 @@ def _ornamented(piece: Piece, may: Array, random: Random) -> Piece:
     note = np.flatnonzero(may & (piece.duration > 150) & (random.random(len(piece)) < random.exponential(0.03)))
     quick, grace = random.integers(60, 100), random.random(len(note)) < 0.5
     counts = np.where(grace, 1, np.clip(piece.duration[note] // quick, 2, 24))
-    each, turn = (
-        np.repeat(np.arange(len(note)), counts),
-        np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts),
-    )
+    each, turn = counted_off(counts)
     turn = np.where(grace[each], -1, turn + 1)
     duration = piece.duration.copy()
     duration[note[~grace]] = quick

@@ -52,16 +52,19 @@ def chord_rows(analysis: Analysis) -> list[Row]:
         )
         chord = Chord(roots[index] - key.fifths, kinds[index], kind.tones.index((bass - root) % 12), key.minor)
         goal = Chord(roots[later] - key.fifths, kinds[later], 0, key.minor) if later >= 0 else None
+        written = figure(chord, goal, applied=not analysis.modal)
+        if written.startswith("Cad"):  # Its sixth and fourth are no chord tones: they delay those of the dominant.
+            chord, root = chord._replace(root=chord.root + 1, kind=NAMES.index("major")), bass
         values = (
             *edges[index : index + 2],
             bar,
             mode if analysis.modal else str(key),
             root,
             numeral(chord),
-            class_name(roots[index]),
-            QUALITIES[kind.quality].name,
+            class_name(key.fifths + chord.root),
+            QUALITIES[KINDS[NAMES[chord.kind]].quality].name,
             bass,
-            figure(chord, goal, applied=not analysis.modal),
+            written,
         )
         rows.append(dict(zip(CHORD_COLUMNS, values, strict=True)))
     return rows

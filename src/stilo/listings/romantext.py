@@ -10,9 +10,10 @@ from stilo.analysis import Analysis
 from stilo.analysis.meter import Bars
 from stilo.errors import UsageError
 from stilo.listings import key_name
-from stilo.listings.harmony import chord_keys, chord_rows
+from stilo.listings.harmony import chord_keys
 from stilo.piece import Meter, Piece
 from stilo.pitch import class_name
+from stilo.rows import Row
 
 _NOTE_VALUES = (1, 2, 4, 8, 16, 32, 64)
 
@@ -44,9 +45,9 @@ def _bars(bars: Bars, score: Piece) -> Iterator[tuple[int, float, str, Fraction]
         yield number, tick, *_signature(bars.meters[bars.meter[bar]], Fraction(length).limit_denominator(1000))
 
 
-def romantext_of(analysis: Analysis) -> str:
-    """Bars are counted through, since a score may give one number to two of them. An upbeat is bar 0."""
-    rows, score = chord_rows(analysis), analysis.score
+def romantext_of(analysis: Analysis, rows: list[Row]) -> str:
+    """Of its `chord_rows`. Bars are counted through from an upbeat's 0, since a score may number two of them alike."""
+    score = analysis.score
     if not rows:
         raise UsageError("a single line has no chords to write as RomanText")
     if analysis.bars is None:

@@ -15,6 +15,7 @@ import numpy as np
 from stilo.analysis.passages import HARMONY, KINDS, OUTER_VOICES, Passages
 from stilo.files import replacing
 from stilo.piece import Array
+from stilo.sequences import counted_off
 
 BUCKET_BITS, PLACE_BITS = 18, 22
 """A key's lowest bits choose its bucket. An entry holds the rest of the key, and then the passage's place."""
@@ -150,8 +151,8 @@ class Repertoire:
         """Every pair of a key's index and a place that has the key."""
         bucket = keys & (1 << BUCKET_BITS) - 1
         sizes = self.buckets[bucket].astype(np.int64)
-        index = np.repeat(np.arange(len(keys)), sizes)
-        entries = self.entries[np.arange(len(index)) + (self._bucket_ends[bucket] - np.cumsum(sizes))[index]]
+        index, number = counted_off(sizes)
+        entries = self.entries[(self._bucket_ends[bucket] - sizes)[index] + number]
         same = entries >> PLACE_BITS == keys[index] >> BUCKET_BITS
         return index[same], (entries[same] & (1 << PLACE_BITS) - 1).astype(np.int64)
 

@@ -23,9 +23,14 @@ _SECTION, _PLACES, _CLEARLY = 16, 12, 1.2
 """Bars; parts of a bar; and how much more length must begin on the downbeat than anywhere else."""
 
 
+def _stated(piece: Piece) -> list[Meter]:
+    """A bar of one beat is a sequencer's way to do without a meter, or to write an upbeat."""
+    return [meter for meter in piece.meters if meter.numerator > 1]
+
+
 def borne_out(piece: Piece) -> bool:
     """Whether the bars need no doubt: throughout the piece, the longest notes begin on the downbeats."""
-    stated = [meter for meter in piece.meters if meter.numerator > 1]
+    stated = _stated(piece)
     if len({meter[1:] for meter in stated}) > 1 or (stated and stated[0].onset > 0):
         return True  # Whoever wrote an upbeat or a change of meter laid out the bars with care.
     if not stated:
@@ -64,7 +69,7 @@ def evidence(pulse: Pulse, quarters: Array, seconds: Array) -> Array:
 def with_bars(piece: Piece, pulse: Pulse, ticks: Array, seconds: Array) -> Piece:
     """The piece with the meter and bars that its pulse supports. The attacks of the pulse come at these times."""
     scores = evidence(pulse, ticks / piece.resolution, seconds) @ fitted("barring")["evidence"]
-    meter, stated = CANDIDATES[int(scores.argmax())], [meter for meter in piece.meters if meter.numerator > 1]
+    meter, stated = CANDIDATES[int(scores.argmax())], _stated(piece)
     if stated:
         trust = _TRUST_IN_COMMON_TIME if stated[0][1:] == (4, 4) else _TRUST_IN_OTHERS
         alike = [score for score, other in zip(scores, CANDIDATES, strict=True) if _alike(stated[0], other)]

@@ -4,11 +4,12 @@ The network judges each attack by its surroundings. Here the structure of music 
 persists, beats that follow at that tempo, and bars that keep their number of beats.
 """
 
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from stilo.piece import Array
+from stilo.piece import Array, Meter
 from stilo.sequences import cheapest_path, log_shares
 from stilo.transcription.pulse import NUMERATORS, SPANS, Pulse, nearest_span
 
@@ -28,7 +29,7 @@ _BY_LENGTH, _BY_NUMERATOR = 0.2, 0.6
 _LOOK_BACK = 12
 _LONGEST_SILENCE = 16
 """Beats. A longer one is a pause, in which nobody counts."""
-_COMPOUND = np.array([n > 3 and n % 3 == 0 for n in NUMERATORS])
+_COMPOUND = np.array([Meter(0, numerator, Fraction(8)).compound for numerator in NUMERATORS])
 _COUNTS = np.array([2, 3, 4])
 """Beats in a bar."""
 _HAS_COUNT = (NUMERATORS // (1 + 2 * _COMPOUND))[:, None] == _COUNTS

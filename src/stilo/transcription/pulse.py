@@ -9,7 +9,7 @@ from stilo.networks import Network
 from stilo.piece import Array
 from stilo.transcription.attacks import Attacks
 
-NETWORK = Network("pulse", early=(1, 2, 3, 4, 6), coarse=(1, 2, 4, 8, 16), late=(12, 8, 3, 2))
+NETWORK = Network("pulse", first=1, early=(1, 2, 3, 4, 6), coarse=(1, 2, 4, 8, 16), late=(12, 8, 3, 2))
 BINS = 5
 """To the octave of time."""
 SPANS = np.arange(-14, 18) / BINS
