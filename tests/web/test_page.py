@@ -64,6 +64,7 @@ def test_a_title_stays_text(page, drop):
 
 def test_by_keyboard_at_phone_width(page, address, examples):
     page.set_viewport_size({"width": 360, "height": 700})
+    page.on("filechooser", lambda _: None)  # The browser takes a moment to hand dialogs over, once anyone listens.
     page.goto(address)
     with page.expect_file_chooser() as chooser:
         page.keyboard.press("Tab")
