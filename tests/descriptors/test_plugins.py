@@ -186,7 +186,7 @@ def plugin(folder, head, value, files):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
     body = value.replace("; ", "\n    ")
-    code = f'import stilo\n{head}\n@stilo.feature("K.")\ndef k(a):\n    print("measured")\n    {body}\n'
+    code = f'import stilo\n{head}\n@stilo.feature("K.")\ndef k(a):\n    print("measured", flush=True)\n    {body}\n'
     (folder / "p.py").write_text(code)
     return folder / "p.py"
 
