@@ -11,7 +11,7 @@ from stilo.analysis.readings import CADENCES, Readings
 from stilo.analysis.sonorities import Sonorities
 from stilo.networks import perceptron
 from stilo.piece import Array
-from stilo.sequences import log_shares, peaks, shifted
+from stilo.sequences import log_shares, peaks
 from stilo.weights import fitted
 
 _LIKELY_CADENCE, _LIKELY_END = 0.33, -1.0
@@ -54,7 +54,7 @@ def phrase_closes(sonorities: Sonorities, readings: Readings, cadences: Cadences
         return sonorities.start[likely]
     closes = sonorities.start[likely[np.lexsort((-likely, -closing[likely]))]]
     numbers, best = np.unique(sonorities.places.counted[closes], return_index=True)
-    by_bar = np.full(sonorities.places.counted[-1] + 1, -np.inf)
-    by_bar[numbers] = closing[sonorities.of_slice[closes[best]]]
-    highest = shifted(by_bar, np.array([-1, 0, 1])).max(axis=0)
-    return closes[best[(numbers > 0) & (by_bar == highest)[numbers]]]
+    strength, adjacent, kept = closing[sonorities.of_slice[closes[best]]], np.diff(numbers) == 1, numbers > 0
+    kept[1:] &= ~adjacent | (strength[1:] >= strength[:-1])
+    kept[:-1] &= ~adjacent | (strength[:-1] >= strength[1:])
+    return closes[best[kept]]
