@@ -19,8 +19,8 @@ Array = NDArray[Any]
 DEFAULT_TEMPO = 120.0
 """Quarter notes a minute where a file states none, as the MIDI standard has it."""
 
-_COLUMNS = ("onset", "duration", "midi", "part", "fifths", "velocity", "bend")
-CATALOGUE_RECORDS = ("title", "composer", "genre", "opus", "number", "movement", "catalogue", "attribution")
+_COLUMNS = ("onset", "duration", "midi", "part", "fifths", "velocity", "bend", "ficta")
+CATALOGUE_RECORDS = ("title", "composer", "genre", "opus", "number", "movement", "catalogue", "attribution", "part_of")
 """What every header has, as text that is empty where the file says nothing."""
 
 
@@ -100,10 +100,12 @@ class Piece(Displayable):
         fifths: Each note's spelling as a place on the line of fifths (F -1, C 0, G 1), or None if the format has none.
         velocity: Each note's MIDI velocity, or None if the format has none.
         bend: Semitones by which each note is bent as it begins, or None if none is.
+        ficta: Semitones by which an editor's accidental alters each note, or None if none does.
         notated: True for a score, whose bars and note values can be taken at their word; false for MIDI.
         bar_onsets: The tick at which each bar begins.
         bar_numbers: Each bar's number.
         meters: The time signatures, each with its `onset`, `numerator` and `denominator`.
+        mensurations: The mensuration signs of early music, each as its onset, its part and a sign such as `C|`.
         tempos: Each tempo as its onset and quarter notes a minute.
         dynamics: A score's dynamic marks, each as its onset and a MIDI velocity.
         key_signatures: Each as its onset and number of sharps (negative for flats). For display only.
@@ -128,10 +130,12 @@ class Piece(Displayable):
     fifths: Array | None = None
     velocity: Array | None = None
     bend: Array | None = None
+    ficta: Array | None = field(default=None, kw_only=True)
     notated: bool = True
     bar_onsets: Array = field(default_factory=_no_ticks)
     bar_numbers: Array = field(default_factory=_no_ticks)
     meters: tuple[Meter, ...] = ()
+    mensurations: tuple[tuple[int, int, str], ...] = field(default=(), kw_only=True)
     tempos: tuple[tuple[int, float], ...] = ()
     dynamics: tuple[tuple[int, int], ...] = ()
     key_signatures: tuple[tuple[int, int], ...] = ()
@@ -200,6 +204,21 @@ class Piece(Displayable):
             61
         """
         return replace(self, **self._columns(rows))
+
+    def without_ficta(self) -> Piece:
+        r"""Take back the accidentals that an editor has added.
+
+        Returns:
+            The piece with the pitches of its source.
+
+        Example:
+            >>> piece = stilo.read(b"**kern\n1g\n1f#i\n1g\n*-\n!!!RDF**kern: i = editorial accidental\n")
+            >>> piece.midi.tolist(), piece.without_ficta().midi.tolist()
+            ([67, 66, 67], [67, 65, 67])
+        """
+        if self.ficta is None or self.fifths is None:
+            return self
+        return replace(self, midi=self.midi - self.ficta, fifths=self.fifths - 7 * self.ficta, ficta=None)
 
     def _tempo_map(self) -> tuple[Array, Array, Array]:
         """For each stretch in one tempo: its first tick, its first second, and its seconds per tick."""
@@ -273,6 +292,7 @@ class Piece(Displayable):
                 {max(at - start, 0): (max(at - start, 0), *rest) for at, *rest in changes if at < stop}.values()
             )
 
+        signs = {(max(at - start, 0), part): sign for at, part, sign in self.mensurations if at < stop}
         return replace(
             self,
             **columns,
@@ -280,6 +300,7 @@ class Piece(Displayable):
             bar_onsets=np.maximum(self.bar_onsets[bars] - start, 0),
             bar_numbers=self.bar_numbers[bars],
             meters=tuple(Meter(*meter) for meter in in_force(self.meters)),
+            mensurations=tuple((*place, sign) for place, sign in sorted(signs.items())),
             tempos=tuple(in_force(self.tempos)),
             dynamics=tuple(in_force(self.dynamics)),
             key_signatures=tuple(in_force(self.key_signatures)),

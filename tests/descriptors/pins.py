@@ -44,7 +44,9 @@ def pieces():
 def values(piece):
     """Those of the whole piece, and those of one window, by name and unit."""
     batch = stilo.Batch(cache=False)
-    whole = stilo.features([piece], "frederico,portable,stated", batch=batch).drop(columns=["path", "error"]).iloc[0]
+    whole = (
+        stilo.features([piece], "frederico,portable,stated,early", batch=batch).drop(columns=["path", "error"]).iloc[0]
+    )
     window = stilo.windows([piece], stilo.Windowing("rich"), batch=batch).drop(columns=["path", "error"]).iloc[1]
     units = {row.name: row.unit for kind in ("all", "rich") for row in stilo.feature_list(kind).itertuples()}
     found = {f"{name} ({units.get(name, 'seconds')})": value for name, value in {**whole, **window}.items()}

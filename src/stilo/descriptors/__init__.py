@@ -10,6 +10,7 @@ _SUBJECTS = {
     "portable": "scoring register tonality melody sonority progressions counterpoint texture rhythm meter form edges "
     "figures sections divisions contrasts cadences",
     "stated": "parts singers tempo words",
+    "early": "early",
     "buzzanca": "buzzanca",
     "rich": "buzzanca touch",
 }
@@ -23,7 +24,7 @@ def _declared_in(subjects: str) -> dict[str, Feature]:
 
 
 SETS = {name: _declared_in(subjects) for name, subjects in _SUBJECTS.items()}
-FEATURES = SETS["frederico"] | SETS["portable"] | SETS["stated"]
+FEATURES = SETS["frederico"] | SETS["portable"] | SETS["stated"] | SETS["early"]
 """Stilo's own features of whole pieces."""
 BUILT_IN = FEATURES | SETS["rich"]
 """With those of windows. Learners go by these alone, since their workers know of no others."""

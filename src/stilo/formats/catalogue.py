@@ -12,6 +12,7 @@ _NAMES = {
     "movement": ("omv", "movementnumber"),
     "catalogue": ("sct", "sca", "catalogue", "catalog", "cataloguenumber", "catalognumber"),
     "attribution": ("attribution-level", "attribution"),
+    "part_of": ("opr",),
 }
 _DOUBTS = {"coa": "attributed", "cos": "suspected"}
 

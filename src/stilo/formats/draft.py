@@ -61,6 +61,8 @@ class Draft(_Collected[int]):
 
     resolution: int
     length: int = 0
+    mensurations: dict[tuple[int, int], str] = field(default_factory=dict)
+    """By onset and part."""
 
     def finish(self, parts: Sequence[Part], **replacements: Any) -> Piece:
         limits.check(len(self.notes), limits.NOTES, "notes")
@@ -84,11 +86,17 @@ class Draft(_Collected[int]):
         records = {
             key: " ".join(value.split()) if isinstance(value, str) else value for key, value in self.header.items()
         }
+        ficta = np.sign(table[~strokes, 5] & sounding.RAISED) - np.sign(table[~strokes, 5] & sounding.LOWERED)
+        place = {old: new for new, old in enumerate(kept)}
         members: dict[str, Any] = {
             "resolution": self.resolution,
             "length": self.length,
             **dict(zip(("onset", "duration", "midi", "fifths", "part"), table[~strokes].T, strict=False)),
             "parts": tuple(kept.values()),
+            "ficta": ficta if ficta.any() else None,
+            "mensurations": tuple(
+                (at, place[part], sign) for (at, part), sign in sorted(self.mensurations.items()) if part in place
+            ),
             "bar_onsets": np.array(bar_onsets, dtype=np.int64),
             "bar_numbers": np.array(self._bar_numbers(bar_onsets), dtype=np.int64),
             "meters": tuple(Meter(onset, *signature) for onset, signature in changes(self.meters)),

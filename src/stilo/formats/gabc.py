@@ -7,6 +7,7 @@ from stilo import limits
 from stilo.errors import ReadError
 from stilo.formats import catalogue
 from stilo.formats.draft import Draft
+from stilo.formats.sounding import ficta
 from stilo.piece import Part, Piece
 from stilo.pitch import spelled
 from stilo.text import decode_lines
@@ -62,6 +63,7 @@ class _Note:
     octave: int
     syllable: str = ""
     length: int = 1
+    flags: int = 0
     under: int = 0
     """For the last note in braces, how many notes they hold."""
 
@@ -116,6 +118,7 @@ class _Chant:
                     note.length = 2
             elif sign["ficta"] and self.notes:
                 self.notes[-1].pitch = spelled(self.notes[-1].letter, int(sign["ficta"]) - 7, self.notes[-1].octave)
+                self.notes[-1].flags = ficta(self.notes[-1].pitch[1], -self.flat_clef)
             elif sign["division"]:
                 self.accidentals.clear()
                 self.divisions.add(len(self.notes))
@@ -139,7 +142,7 @@ class _Chant:
         """Notes in braces stand over those that follow, and sound with them."""
         draft, now = Draft(1, header=header), 0
         for count, note in enumerate(self.notes, 1):
-            draft.notes.append((now, note.length, *note.pitch, 0, 0))
+            draft.notes.append((now, note.length, *note.pitch, 0, note.flags))
             draft.syllables += [(now, 0, 1, note.syllable)] * bool(note.syllable)
             now = draft.notes[-note.under][0] if note.under else now + note.length
             if count in self.divisions:

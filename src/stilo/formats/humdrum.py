@@ -40,8 +40,11 @@ class Record(NamedTuple):
 
 
 def references(text: str) -> dict[str, str]:
-    """The first value of each `!!!KEY: value` record, by its key in lower case, without number or language tag."""
-    found = re.findall(r"\n!!!+ *([A-Za-z-]+)\d*(?:@[^:\n]*)?:[ \t]*(\S.*)", f"\n{text}")
+    """The first value of each `!!!KEY: value` record, by its key in lower case, without number or language tag.
+
+    The Josquin Research Project gives its levels of attribution as comments, with two marks.
+    """
+    found = re.findall(r"\n!!(?:!+|(?=attribution-level)) *([A-Za-z-]+)\d*(?:@[^:\n]*)?:[ \t]*(\S.*)", f"\n{text}")
     return {key.lower(): html.unescape(value) for key, value in reversed(found)}
 
 

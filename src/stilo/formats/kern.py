@@ -12,7 +12,7 @@ from stilo.formats import catalogue, humdrum, instrument_names, kern_tokens
 from stilo.formats.draft import VELOCITIES, Draft, common_resolution
 from stilo.formats.humdrum import Record, Spine, Track
 from stilo.formats.kern_tokens import Ratio
-from stilo.formats.sounding import PERCUSSION_CLEF, TIE_IN
+from stilo.formats.sounding import PERCUSSION_CLEF, TIE_IN, ficta
 from stilo.instruments import in_family
 from stilo.piece import Part, Piece
 from stilo.text import decode_lines
@@ -22,10 +22,15 @@ _BAR_NUMBER = re.compile(r"=+(\d{1,9})")
 _DYNAMIC = re.compile(r"(?<![a-z])(p{1,4}|f{1,4}|m[pf])(?![a-wz])")
 _LYRICS = ("text", "silbe", "mod-text")
 _NOTE = re.compile(r"(?m)\d\.*[a-gA-G]|^[a-gA-G]\S*$")
+_FICTA_SIGN = re.compile(r"(?im)^!!!RDF\*\*kern\s*:\s*(\S)\s*=.*(?:editorial accidental|ficta)")
+_MENSURATION = re.compile(r"\*met\(([CO\d][^)]{0,8})\)")
+"""In lower case, the signs are those of common time and alla breve."""
 _TAG = re.compile(r"</?\w+>")
 
-_Ticks = tuple[int, list[tuple[int, int, int, int]]]
-"""An event in ticks: its step, and the duration, MIDI number, spelling and tie of each sound."""
+_Sound = tuple[int, int, int, int, bool]
+"""The duration, MIDI number, spelling and tie, and whether the accidental is an editor's."""
+_Ticks = tuple[int, list[_Sound]]
+"""An event in ticks: its step, and its sounds."""
 
 
 class _Misaligned(ReadError):
@@ -43,13 +48,14 @@ def read(data: bytes) -> Piece:
     if any(track.kind == "recip" for track in tracks):
         _lend_rhythm(records)
     parts, part_of = _parts(tracks)
+    editorial = set(_FICTA_SIGN.findall(text))
     try:
-        draft = _Reader(records, part_of, {}).run()
+        draft = _Reader(records, part_of, {}, editorial).run()
     except _Misaligned:
         # Voices in different meters, such as 24/16 against 4/4, may be written to meet only at the barlines.
         if not (stretch := _bar_stretch(list(part_of))):
             raise
-        draft = _Reader(records, part_of, stretch).run()
+        draft = _Reader(records, part_of, stretch, editorial).run()
     draft.header = catalogue.header("kern", {}, humdrum.references(text))
     return draft.finish(parts)
 
@@ -131,19 +137,23 @@ def _later_endings(sections: list[tuple[int, str]], orders: list[list[str]]) -> 
 class _Reader:
     """Walks the records in order, keeping for each spine the tick at which its last event ends."""
 
-    def __init__(self, records: list[Record], part_of: dict[Track, int], stretch: dict[Track, Fraction]) -> None:
+    def __init__(
+        self, records: list[Record], part_of: dict[Track, int], stretch: dict[Track, Fraction], editorial: set[str]
+    ) -> None:
         self.records, self.part_of = records, part_of
         events = _events(records)
         lengths = {e.quarters for e in events.values()} | {s.quarters for e in events.values() for s in e.sounds}
         scales = {Fraction(1), *stretch.values()}
         self.draft = Draft(common_resolution(Fraction(*length) * scale for length in lengths for scale in scales))
-        tables = {scale: _in_ticks(events, lengths, scale * self.draft.resolution) for scale in scales}
+        tables = {scale: _in_ticks(events, lengths, scale * self.draft.resolution, editorial) for scale in scales}
         self.events = {track: tables[stretch.get(track, Fraction(1))] for track in part_of}
         self.ends: dict[Spine, int] = {}
         self.resting: set[Spine] = set()
         self.floating: dict[Spine, list[_Ticks]] = {}
         """The first events of a spine that was added, for as long as no other spine has told their time."""
         self.drums: set[Track] = set()
+        self.signatures: dict[Track, int] = {}
+        """The voices of early music often differ in theirs."""
         self.sections: dict[int, str] = {}
         self.orders: list[list[str]] = []
         self.now = 0
@@ -219,10 +229,12 @@ class _Reader:
         if moved:
             self.now = min([end for end in ends.values() if end > now])
 
-    def _strike(self, onset: int, sounds: list[tuple[int, int, int, int]], track: Track) -> None:
-        for duration, midi, fifths, tie in sounds:
+    def _strike(self, onset: int, sounds: list[_Sound], track: Track) -> None:
+        for duration, midi, fifths, tie, editorial in sounds:
             if midi != kern_tokens.UNPITCHED:
                 flags = tie | PERCUSSION_CLEF if track in self.drums else tie
+                if editorial:
+                    flags |= ficta(fifths, self.signatures.get(track, 0))
                 self.draft.notes.append((onset, duration, midi, fifths, self.part_of[track], flags))
             elif not tie & TIE_IN:
                 self.draft.drum_onsets.append(onset)
@@ -261,7 +273,10 @@ class _Reader:
             elif token.startswith("*>") and "S/" not in token and token[2:]:
                 self.sections[self.now] = token[2:]
             elif token.startswith("*k["):
-                self.draft.key_signatures.setdefault(self.now, token.count("#") - token.count("-"))
+                self.signatures[spine.track] = token.count("#") - token.count("-")
+                self.draft.key_signatures.setdefault(self.now, self.signatures[spine.track])
+            elif sign := _MENSURATION.fullmatch(token):
+                self.draft.mensurations[self.now, self.part_of[spine.track]] = sign[1]
             elif (tempo := _TEMPO.match(token)) and float(tempo[1]):
                 self.draft.tempos[self.now] = float(tempo[1])
             elif meter := kern_tokens.meter(token):
@@ -284,9 +299,14 @@ def _events(records: list[Record]) -> dict[str, kern_tokens.Event]:
     return events
 
 
-def _in_ticks(events: dict[str, kern_tokens.Event], lengths: set[Ratio], per_quarter: Fraction) -> dict[str, _Ticks]:
+def _in_ticks(
+    events: dict[str, kern_tokens.Event], lengths: set[Ratio], per_quarter: Fraction, editorial: set[str]
+) -> dict[str, _Ticks]:
     ticks = {length: int(Fraction(*length) * per_quarter) for length in lengths}
     return {
-        token: (ticks[step], [(ticks[quarters], midi, fifths, tie) for quarters, midi, fifths, tie in sounds])
+        token: (
+            ticks[step],
+            [(ticks[s.quarters], s.midi, s.fifths, s.tie, not editorial.isdisjoint(s.text)) for s in sounds],
+        )
         for token, (step, sounds) in events.items()
     }

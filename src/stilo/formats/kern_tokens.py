@@ -24,6 +24,8 @@ class Sound(NamedTuple):
     midi: int
     fifths: int
     tie: int
+    text: str = ""
+    """As it is written, with any signs that the file defines."""
 
 
 class Event(NamedTuple):
@@ -76,9 +78,8 @@ def event(token: str) -> Event:
             sounds.append(Sound(ratio, UNPITCHED, 0, _tie(text)))
         elif pitch:
             octave = 3 + len(pitch[0]) if pitch[1].islower() else 4 - len(pitch[0])
-            sounds.append(
-                Sound(ratio, *spelled(pitch[1].upper(), text.count("#") - text.count("-"), octave), _tie(text))
-            )
+            alteration = text.count("#") - text.count("-")
+            sounds.append(Sound(ratio, *spelled(pitch[1].upper(), alteration, octave), _tie(text), text))
     return Event((step or 0).as_integer_ratio(), tuple(sounds))
 
 

@@ -8,7 +8,7 @@ from stilo.errors import ReadError
 from stilo.formats.draft import Exact, ExactDraft
 from stilo.formats.mei_definitions import ALTERATIONS, Setting, integer
 from stilo.formats.mei_layers import Staff, Written, on
-from stilo.formats.sounding import PERCUSSION_CLEF, TABLATURE, TIE_IN, TIE_OUT
+from stilo.formats.sounding import LOWERED, PERCUSSION_CLEF, RAISED, TABLATURE, TIE_IN, TIE_OUT
 from stilo.formats.xml_files import Element, text_of
 from stilo.pitch import SEMITONES, spelled, transposed
 
@@ -47,6 +47,8 @@ def sound(staff: Staff, draft: ExactDraft) -> None:
                 alter = ALTERATIONS.get(meant or shown, 0)
             if shown:
                 in_bar[note.bar, letter, octave] = alter
+            if len(element) and alter != setting.signature[letter] and _has_ficta(element):
+                flags |= RAISED if alter > setting.signature[letter] else LOWERED
             if not (note.length or note.tie & TIE_OUT):
                 continue
             if note.tie & TIE_OUT:
@@ -58,6 +60,10 @@ def sound(staff: Staff, draft: ExactDraft) -> None:
         except ReadError as error:
             raise ReadError(f"line {element.sourceline}: {str(error).rpartition(': ')[2]}") from None
         draft.notes.append((note.onset, note.length, *pitch, staff.part, flags | TIE_IN * (held is not None)))
+
+
+def _has_ficta(note: Element) -> bool:
+    return any(note.find(path) is not None for path in (".//accid[@func='edit']", "supplied/accid"))
 
 
 def _written(note: Written, setting: Setting) -> tuple[str, int] | None:

@@ -74,6 +74,7 @@ def _header(score: Element) -> dict[str, str]:
     composer = tags.pop("composer", "").removeprefix("Composer / arranger")
     own = {
         "title": ": ".join(filter(None, (work, tags.get("movementtitle")))) or printed.get("title", ""),
+        "part_of": tags.get("movementtitle", "") and work,
         "composer": composer or printed.get("composer", ""),
     }
     return catalogue.header("musescore", own, tags)

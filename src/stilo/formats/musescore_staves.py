@@ -12,7 +12,7 @@ from stilo import limits
 from stilo.errors import ReadError
 from stilo.formats.draft import VELOCITIES, Exact, ExactDraft, whole_if_possible
 from stilo.formats.lyrics import hyphenated
-from stilo.formats.sounding import DRUM, TABLATURE, TIE_IN, TIE_OUT
+from stilo.formats.sounding import DRUM, TABLATURE, TIE_IN, TIE_OUT, ficta
 from stilo.formats.xml_files import Element, children
 from stilo.pitch import transposed
 
@@ -102,7 +102,7 @@ class StaffReader:
     def __init__(self, score: Score, part: int, group: str) -> None:
         self.score, self.draft, self.part = score, score.draft, part
         self.flags = {"percussion": DRUM, "tablature": TABLATURE}.get(group, 0)
-        self.bar = 0
+        self.bar = self.sharps = 0
         self.now: Exact = 0
         self.stretch = Fraction(1)
         """The staff's own meter against the score's, as 3/2 for 12/8 against 4/4."""
@@ -192,7 +192,7 @@ class StaffReader:
 
     def _note(self, element: Element, length: Exact, small: bool) -> None:
         key = tonal_class = None
-        flags, played = self.flags, True
+        flags, played, editorial = self.flags, True, False
         for child in children(element):
             tag = child.tag
             if tag == "pitch":
@@ -207,6 +207,8 @@ class StaffReader:
                 flags |= TIE_OUT
             elif tag == "endSpanner":
                 flags |= TIE_IN * (child.get("id") in self.score.ties)
+            elif tag == "Accidental":
+                editorial = child.findtext("bracket") == "2"  # Square brackets. Round ones only remind.
             elif tag == "play":
                 played = child.text != "0"
             elif tag == "small" or tag == "fixed":  # A fixed note is a slash that only marks the beat.
@@ -214,7 +216,9 @@ class StaffReader:
         # A note of full size that is not played is real: hidden notes play its ornament in its place.
         if small and not played:
             return
-        self.draft.notes.append((self.now, length, *_pitch(key, tonal_class), self.part, flags))
+        midi, fifths = _pitch(key, tonal_class)
+        flags |= ficta(fifths, self.sharps) if editorial else 0
+        self.draft.notes.append((self.now, length, midi, fifths, self.part, flags))
 
     def _mark(self, element: Element, tag: str) -> None:
         draft, start = self.draft, self.score.bar_onsets[self.bar]
@@ -249,7 +253,8 @@ class StaffReader:
                 draft.tempos[self.now] = round(60 * float(per_second), 2)
         elif tag == "KeySig":
             if self.now == start and (sharps := element.findtext("concertKey") or element.findtext("accidental")):
-                draft.key_signatures.setdefault(start, _whole(sharps))
+                self.sharps = _whole(sharps)
+                draft.key_signatures.setdefault(start, self.sharps)
         elif tag == "TimeSig":
             if self.now == start and element.find("isCourtesy") is None:  # At the end of a bar it only warns.
                 self._meter(element)

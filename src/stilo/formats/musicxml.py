@@ -160,8 +160,10 @@ def _header(root: Element) -> dict[str, str]:
         field.get("name", "").rpartition(":")[2].lower(): field.text or ""
         for field in root.iterfind("identification/miscellaneous/miscellaneous-field")
     }
+    work, movement = _text(root, "work/work-title"), _text(root, "movement-title")
     own = {
-        "title": ": ".join(filter(None, (_text(root, "work/work-title"), _text(root, "movement-title")))),
+        "title": ": ".join(filter(None, (work, movement))),
+        "part_of": movement and work,
         "composer": _text(root, "identification/creator[@type='composer']"),
         "opus": _text(root, "work/work-number"),
         "movement": _text(root, "movement-number"),

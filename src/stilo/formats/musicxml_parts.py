@@ -8,7 +8,7 @@ from functools import lru_cache
 from stilo.errors import ReadError
 from stilo.formats.draft import VELOCITIES
 from stilo.formats.lyrics import hyphenated
-from stilo.formats.sounding import PERCUSSION_CLEF, TABLATURE, TIE_IN, TIE_OUT
+from stilo.formats.sounding import PERCUSSION_CLEF, TABLATURE, TIE_IN, TIE_OUT, ficta
 from stilo.formats.xml_files import Element, children
 from stilo.pitch import SEMITONES, spelled, transposed
 
@@ -60,6 +60,7 @@ class PartReader:
         self._ticks: dict[str | None, int] = {}
         self._transpositions: dict[str | None, tuple[int, int | None]] = {}
         """Semitones and steps by staff number; None stands for every staff."""
+        self._sharps = 0
         self._now = self._chord_onset = 0
 
     @property
@@ -142,6 +143,8 @@ class PartReader:
             tie |= self._clefs.get(staff, 0)
         if "pitch" in found:
             midi, fifths = _pitch(found["pitch"], found.get("accidental"))
+            if "accidental" in found and "yes" in map(found["accidental"].get, ("editorial", "bracket")):
+                tie |= ficta(fifths, self._sharps)
             if self._transpositions:
                 interval = self._transpositions.get(staff) or self._transpositions.get(None, (0, None))
                 midi, fifths = transposed((midi, fifths), *interval)
@@ -194,7 +197,7 @@ class PartReader:
             elif child.tag == "measure-style" and (slashes := child.find("slash")) is not None:
                 self._slashes = slashes.get("type") == "start"
             elif child.tag == "key" and child.findtext("fifths"):
-                measure.key_signature = int(number(child.findtext("fifths")))
+                measure.key_signature = self._sharps = int(number(child.findtext("fifths")))
             elif child.tag == "time":
                 measure.meter = _meter(child)
             elif child.tag == "transpose":

@@ -16,10 +16,18 @@ from stilo.piece import Array, Part
 
 TIE_IN, TIE_OUT, TIE_ACROSS_GAP, PERCUSSION_CLEF, TABLATURE, DRUM = 1, 2, 4, 8, 16, 32
 TIES = TIE_IN | TIE_OUT
+RAISED, LOWERED = 64, 128
+"""By an editor's accidental."""
 
 _OSSIA = re.compile(r"\W*ossia", re.IGNORECASE)
 _DOUBLED = 0.8
 """The share of its notes that a tablature has in common with the staff that it doubles."""
+
+
+def ficta(fifths: int, sharps: int) -> int:
+    """The flag of a note with an editor's accidental, where the key signature has so many sharps."""
+    unaltered = (fifths - sharps + 1) % 7 + sharps - 1
+    return RAISED if fifths > unaltered else LOWERED if fifths < unaltered else 0
 
 
 def without_alternatives(table: Array, parts: Sequence[Part]) -> tuple[Array, dict[int, Part]]:
