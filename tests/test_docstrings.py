@@ -20,8 +20,8 @@ from stilo.performance.windows import Windows
 
 ROOT, PACKAGE = Path(__file__).parents[1], Path(stilo.__file__).parent
 METHODS = (
-    "Piece.words", "Piece.excerpt", "Piece.seconds", "Piece.ticks", "Piece.select", "Model.save",
-    "FeatureExtractor.transform",
+    "Piece.words", "Piece.excerpt", "Piece.seconds", "Piece.ticks", "Piece.select", "Piece.without_ficta",
+    "Model.save", "FeatureExtractor.transform",
 )  # fmt: skip
 PUBLIC = (*stilo.__all__, *METHODS)
 TOO_SLOW = ("reproduce_buzzanca", "reproduce_frederico")

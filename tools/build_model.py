@@ -11,6 +11,7 @@ from stilo.cli.arguments import batch
 from stilo.corpus.dataset import Dataset
 from stilo.learning.training import Recipe, train
 from stilo.model import Model
+from tools.background import background_arrays
 from tools.networks import TorchEnsemble
 from tools.other_music import is_other, single_lines, train_other_music
 from tools.vocabulary import train_vocabulary
@@ -20,9 +21,13 @@ RECIPE = Recipe(TARGETS, TorchEnsemble(4), min_works=15, open_targets=("composer
 PACKAGE = Path(__file__).parents[1] / "src" / "stilo"
 
 
-def build(dataset: Dataset, lines: Dataset, batch: Batch) -> Model:
+def learned(dataset: Dataset) -> Dataset:
     """The music that is not classical teaches only what is unfamiliar."""
-    model = train(dataset.take(np.flatnonzero(~is_other(dataset))), RECIPE, batch)
+    return dataset.take(np.flatnonzero(~is_other(dataset)))
+
+
+def build(dataset: Dataset, lines: Dataset, batch: Batch) -> Model:
+    model = train(learned(dataset), RECIPE, batch)
     # Nearly one classical file in a hundred has a synthesiser's sound, and the network tells a band without this test.
     tests = model.familiarity.without(dataset.names.index("scored_for_band"))
     tests = replace(tests, other_music=train_other_music(dataset, lines))
@@ -39,4 +44,7 @@ if __name__ == "__main__":
     for part, name in ((model, "builtin.stilo"), (repertoire(rows), "repertoire.npz")):
         part.save(PACKAGE / name)
         print(f"{name}: {(PACKAGE / name).stat().st_size / 1e6:.1f} MB")
+    np.savez_compressed(
+        PACKAGE / "background.npz", **background_arrays(learned(dataset), model.predictor, manifest.parent)
+    )
     print(model)

@@ -16,7 +16,11 @@ from stilo.model.predictor import blocks
 def test_it_is_small_and_knows_who_it_should():
     genres, periods, composers, scorings = stilo.load().labels
     assert (
-        sum(len(resources.files("stilo").joinpath(n).read_bytes()) for n in ("builtin.stilo", "repertoire.npz")) < 40e6
+        sum(
+            len(resources.files("stilo").joinpath(n).read_bytes())
+            for n in ("builtin.stilo", "repertoire.npz", "background.npz")
+        )
+        < 40e6
     )
     assert (len(genres), len(periods), len(scorings)) == (41, 6, 9)
     assert {"Handel", "Mendelssohn", "Debussy", "other"} <= set(composers)

@@ -49,9 +49,9 @@ def _labelled(entries: list[Entry]) -> tuple[Iterator[Row], list[str]]:
     return rows, list(columns.values())
 
 
-def feature_table(entries: list[Entry], feature_set: Selection, batch: Batch) -> Table:
+def feature_table(entries: list[Entry], feature_set: Selection, batch: Batch, *, ficta: bool = True) -> Table:
     names, (labels, columns) = select(feature_set), _labelled(entries)
-    results = batch.compute(entries, Features(Extractor(names)))
+    results = batch.compute(entries, Features(Extractor(names), ficta=ficta))
     rows = (
         {"path": entry.path, "error": error or None} | given | dict(zip(names, values.ravel().tolist(), strict=False))
         for entry, given, (values, error) in zip(entries, labels, results, strict=True)
@@ -60,7 +60,12 @@ def feature_table(entries: list[Entry], feature_set: Selection, batch: Batch) ->
 
 
 def features(
-    sources: Any, feature_set: Selection = "all", *, target: str | None = None, batch: Batch = Batch()
+    sources: Any,
+    feature_set: Selection = "all",
+    *,
+    target: str | None = None,
+    ficta: bool = True,
+    batch: Batch = Batch(),
 ) -> DataFrame:
     """Measure the features of each piece.
 
@@ -72,6 +77,7 @@ def features(
             By default all, with any that you have declared.
         target: For a folder, the name of a column that gets each piece's subfolder as its label. A column `work` comes
             with it, which tells the files of one work.
+        ficta: Whether to hear the accidentals that an editor has added.
         batch: How to run the work. By default on all cores, through the cache.
 
     Returns:
@@ -86,7 +92,7 @@ def features(
         >>> table.shape  # 64 features, with path, work, style and error
         (16, 68)
     """
-    return frame(*feature_table(collect(sources, [target] if target else []), feature_set, batch))
+    return frame(*feature_table(collect(sources, [target] if target else []), feature_set, batch, ficta=ficta))
 
 
 def window_table(entries: list[Entry], windowing: Windowing, batch: Batch) -> Table:

@@ -20,6 +20,7 @@ from stilo.experiments.protocol import UNGROUPED, Protocol
 from stilo.experiments.results import Evaluation
 from stilo.learning import training
 from stilo.learning.augmentation import Variants
+from stilo.learning.background import background_for
 from stilo.learning.foreign import ForeignLearner
 from stilo.learning.learner import Learner
 from stilo.learning.learners import EnsembleLearner, TwoStageLearner, make_learner
@@ -52,6 +53,7 @@ def _dataset(
     windows: Windowing | bool | None = None,
     seed: int = 0,
     learning: bool = True,
+    ficta: bool = True,
 ) -> Dataset:
     """By default Stilo's own learner takes the portable features and all others the study's 64, beside the user's."""
     own = any(isinstance(learner, EnsembleLearner) for learner in learners)
@@ -69,8 +71,14 @@ def _dataset(
         augmentation=Variants(seed) if own else None,
         find_copies=learning and group != UNGROUPED,
         learning=learning,
+        ficta=ficta,
         batch=batch,
     )
+
+
+def _cross_validated(dataset: Dataset, target: str, learner: Learner, protocol: Protocol, batch: Batch) -> Evaluation:
+    style = evaluation.fair_style(dataset) if learner.takes_head_start else None
+    return evaluation.cross_validate(dataset, target, learner, protocol, batch, style)
 
 
 def _table(rows: list[Row], columns: Sequence[str], dataset: Dataset) -> DataFrame:
@@ -88,10 +96,14 @@ def train(
     windows: Windowing | bool | None = None,
     search: str | None = None,
     first_stage: Groups | None = None,
+    closed: bool = False,
+    ficta: bool = True,
     seed: int = 0,
     batch: Batch = Batch(),
 ) -> Model:
     """Train a model with calibrated probabilities on your own labels.
+
+    A piece that is like none of the labels is `unfamiliar` to it, and has a low probability of each.
 
     Args:
         data: A folder with a subfolder per label; or, as a file or a DataFrame, a manifest or a table of numbers with a
@@ -109,6 +121,8 @@ def train(
             `auto` changes one at a time over wider ranges. By default they stay as given.
         first_stage: The groups of labels for the `two-stage` learner, in any form that `evaluate` takes as `collapse`.
             By default the study's periods.
+        closed: Whether every piece that it will be given has one of the labels. Their probabilities then add up to 1.
+        ficta: Whether it hears the accidentals that an editor has added, now and when it is used.
         seed: Fixes everything that is random.
         batch: How to run the work. By default on all cores, through the cache.
 
@@ -126,17 +140,21 @@ def train(
         'jumpy'
     """
     targets = (target,) if isinstance(target, str) else tuple(target)
-    recipe = training.Recipe(targets, _learner(learner, seed, search, groups=first_stage), seed=seed)
+    recipe = training.Recipe(
+        targets, _learner(learner, seed, search, groups=first_stage), seed=seed, open_ended=not closed
+    )
     if isinstance(recipe.learner, ForeignLearner):
         raise UsageError("a model file is plain data, so train takes only Stilo's learners; evaluate takes any")
-    dataset = _dataset(data, targets, feature_set, batch, learners=[recipe.learner], windows=windows, seed=seed)
+    dataset = _dataset(
+        data, targets, feature_set, batch, learners=[recipe.learner], windows=windows, seed=seed, ficta=ficta
+    )
     if isinstance(dataset, WindowDataset) and dataset.windowing is None:
         chosen = "buzzanca" if dataset.names == tuple(SETS["buzzanca"]) else "rich"
         raise UsageError(
             "this is a table of windows, and a model must know how to cut new pieces alike: "
             f"add --windows --set {chosen}, and any other options that the table was made with"
         )
-    return training.train(dataset, recipe, batch)
+    return training.train(dataset, recipe, batch, background_for(dataset.names))
 
 
 def evaluate(
@@ -154,6 +172,7 @@ def evaluate(
     inner_folds: int = 5,
     inner_repeats: int = 1,
     collapse: Groups | None = None,
+    ficta: bool = True,
     seed: int = 0,
     batch: Batch = Batch(),
 ) -> Evaluation:
@@ -184,13 +203,15 @@ def evaluate(
         inner_repeats: How often it is repeated.
         collapse: Groups of labels, within which a mistake is none: a mapping from label to group, `periods` for the
             study's, a table with the columns `label` and `group`, or text such as `dance=waltz+mazurka,song=lied`.
+        ficta: Whether to hear the accidentals that an editor has added. A trained model keeps its own way.
         seed: Fixes everything that is random.
         batch: How to run the work. By default on all cores, through the cache.
 
     Returns:
         An `Evaluation`, with `accuracy`, its 95% `interval`, the `baseline` of always giving the commonest label,
         `labels`, `confusion` (a row per true label), `per_class()`, `most_confused()` and `left_out`. Its `record()` is
-        all this as a dictionary.
+        all this as a dictionary. `answers()` is a DataFrame with a row for each test of a piece: `path`, `work`,
+        `fold`, `truth`, `answer`, its probability `p`, and `right`. That takes about as long again.
 
     Raises:
         ReadError: The data or the model cannot be read, or there is no usable labelled piece.
@@ -213,15 +234,16 @@ def evaluate(
         evaluation.model_target(model, target)
         if windows and not model.windowing:
             raise UsageError("this model learned from whole pieces, so it cannot be tested on windows")
-        dataset = load_dataset(
-            data, [target], names=model.features, windowing=model.windowing, turns=bool(model.vocabulary), batch=batch
-        )
+        heard: dict[str, Any] = {"windowing": model.windowing, "turns": bool(model.vocabulary), "ficta": model.ficta}
+        dataset = load_dataset(data, [target], names=model.features, **heard, batch=batch)
         result = evaluation.assess(dataset, target, model)
     else:
         protocol = Protocol(folds, repeats, group, seed)
         made = _learner(learner, seed, search, (inner_folds, inner_repeats), groups)
-        dataset = _dataset(data, [target], feature_set, batch, learners=[made], group=group, windows=windows, seed=seed)
-        result = evaluation.cross_validate(dataset, target, made, protocol, batch)
+        dataset = _dataset(
+            data, [target], feature_set, batch, learners=[made], group=group, windows=windows, seed=seed, ficta=ficta
+        )
+        result = _cross_validated(dataset, target, made, protocol, batch)
     return result.collapsed(groups) if groups else result
 
 
@@ -279,9 +301,7 @@ def compare(
     dataset = _dataset(data, [target], feature_set, batch, learners=list(made.values()), group=group, seed=seed)
     protocol = Protocol(folds, repeats, group, seed)
     tuned = {name: Tuned(learner, search, random_state=seed) if search else learner for name, learner in made.items()}
-    results = {
-        name: evaluation.cross_validate(dataset, target, learner, protocol, batch) for name, learner in tuned.items()
-    }
+    results = {name: _cross_validated(dataset, target, learner, protocol, batch) for name, learner in tuned.items()}
     return _table(comparison.compare(results, repeats), comparison.COLUMNS, dataset)
 
 

@@ -10,16 +10,18 @@ from stilo.experiments.results import Evaluation
 from stilo.model.bayes import BayesNetwork
 from stilo.model.storage import load
 from stilo.pages import diagrams, plots
+from stilo.pages.distributions import distributions
 from stilo.rows import DataFrame
 from stilo.sources import is_frame
 
-_RANKED = 40
+_RANKED, _CONTRASTED = 40, 12
 
 
 def plot(result: "Evaluation | DataFrame", path: str | os.PathLike[str]) -> None:
-    """Draw a result of `evaluate`, `rank`, `correlated` or `featurometre` into a file.
+    """Draw a result of `evaluate`, `rank`, `correlated`, `featurometre` or `contrast` into a file.
 
-    These give a confusion matrix, bars for the best 40 features, a map of all correlations, and bars with intervals.
+    These give a confusion matrix, bars for the best 40 features, a map of all correlations, bars with intervals, and
+    the distributions of the features in the first 12 rows.
 
     Args:
         result: What one of those functions returned.
@@ -37,6 +39,8 @@ def plot(result: "Evaluation | DataFrame", path: str | os.PathLike[str]) -> None
         )
     elif not is_frame(result):
         raise UsageError("plot takes a result; to draw a model, use draw")
+    elif "works" in result.attrs and "effect" in result:
+        figure = distributions(result[:_CONTRASTED].to_dict("records"), result.attrs["works"])
     elif "usefulness" in result:
         bounds = list(zip(result.usefulness, result.low, result.high, strict=True))
         figure = plots.bars(result.subset.tolist(), {"": bounds}, "accuracy lost without it, with a 95% interval")
@@ -47,7 +51,7 @@ def plot(result: "Evaluation | DataFrame", path: str | os.PathLike[str]) -> None
     elif "correlations" in result.attrs:
         figure = plots.correlation_map(*result.attrs["correlations"])
     else:
-        raise UsageError("only results of evaluate, rank, correlated and featurometre can be drawn")
+        raise UsageError("only results of evaluate, rank, correlated, featurometre and contrast can be drawn")
     plots.save(figure, Path(path))
 
 

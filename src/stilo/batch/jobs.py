@@ -51,6 +51,11 @@ class Features:
 
     extractor: Extractor
     augmentation: Augmentation | None = None
+    ficta: bool = True
+    """Whether to hear the accidentals that an editor has added."""
+
+    def analysis(self, piece: Piece) -> Analysis:
+        return Analysis(piece if self.ficta else piece.without_ficta())
 
     @property
     def effort(self) -> int:
@@ -59,7 +64,7 @@ class Features:
     def __call__(self, piece: Piece) -> Array:
         if not len(piece) and len(piece.drum_onsets):  # Drums alone are music, of which nothing here can be measured.
             return np.full((self.effort, len(self.extractor.names)), np.nan)
-        analysis = Analysis(piece)
+        analysis = self.analysis(piece)
         return self.extractor(analysis, *map(Analysis, self.augmentation(analysis) if self.augmentation else ()))
 
     def heard(self, values: Array) -> Heard:
@@ -71,7 +76,7 @@ class Features:
 
     def excerpts(self, piece: Piece) -> Excerpts:
         """They overlap, and each keeps the form, tempo and words of the whole."""
-        analysis = Analysis(piece)
+        analysis = self.analysis(piece)
         ticks = np.append(analysis.slices.onset, analysis.score.length)
         count = len(ticks) - 1
         size = min(_EXCERPT, count)
@@ -106,7 +111,7 @@ class Hearing(Features):
     def __call__(self, piece: Piece) -> Array:
         if not len(piece):
             return joined(super().__call__(piece).astype(np.float32), _NOTHING, _NOTHING)
-        analysis = Analysis(piece)
+        analysis = self.analysis(piece)
         return joined(self.extractor(analysis).astype(np.float32), turns(analysis), passages(analysis))
 
     def heard(self, values: Array) -> Heard:

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 import stilo
-from stilo.cli import classification, collections, features, laboratory, models, pages, pieces, storage, studies
+from stilo.cli import claims, classification, collections, features, laboratory, models, pages, pieces, storage, studies
 from stilo.cli.terminal import say
 from stilo.errors import StiloError, UsageError
 
@@ -22,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"max_content_width": 110, "help_option_names": ["-h", "--help"]},
 )
-for _commands in (classification, pages, collections, pieces, features, models, laboratory, storage):
+for _commands in (classification, pages, collections, pieces, features, models, laboratory, claims, storage):
     app.add_typer(_commands.app)
 app.add_typer(studies.app, name="reproduce")
 

@@ -23,6 +23,7 @@ def features(
     feature_set: options.FeatureSet = "all",
     reference: options.ListFeatures = False,
     target: FolderLabel = None,
+    ficta: options.Ficta = True,
     out: Any = None,
     batch: Any = None,
 ) -> None:
@@ -31,7 +32,7 @@ def features(
 
     if not _listed(paths, reference, str(feature_set), out):
         entries = pieces(paths or [], out, target)
-        rows, columns = feature_table(entries, str(feature_set), batch)
+        rows, columns = feature_table(entries, str(feature_set), batch, ficta=ficta)
         out.rows(rows, columns, lambda listed: layouts.features(listed, columns))
 
 

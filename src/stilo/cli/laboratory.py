@@ -1,5 +1,6 @@
 """The commands that measure learners and features on labelled data."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -7,7 +8,8 @@ import typer
 import stilo
 from stilo.cli import layouts, options
 from stilo.cli.arguments import call, command
-from stilo.cli.output import report_failures
+from stilo.cli.output import Output, report_failures
+from stilo.errors import UsageError
 
 app = typer.Typer()
 _CORRELATED = "List instead the pairs of features correlated at least this much."
@@ -35,13 +37,22 @@ def evaluate(
     collapse: Annotated[
         str | None, typer.Option(metavar="GROUPS", help=f"Score by groups of labels: {options.GROUPS}.")
     ] = None,
+    ficta: options.Ficta = True,
     seed: options.Seed = 0,
+    answers: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also write each piece's answer and probability to this table.")
+    ] = None,
     plot: options.Plot = None,
     out: Any = None,
     batch: Any = None,
 ) -> None:
     """Measure accuracy by cross-validation, or test a trained model with --model."""
+    (listing := Output(path=answers)).spare([data, model, collapse])
+    if answers and out.path and answers.resolve() == out.path.resolve():
+        raise UsageError("--answers and --output need a file each")
     result = call(stilo.evaluate, locals())
+    if answers:
+        listing.frame(result.answers())
     out.draw(result)
     out.record(result.record(), layouts.evaluation)
     report_failures(result.left_out)

@@ -27,6 +27,10 @@ def train(
     first_stage: Annotated[
         str | None, typer.Option(metavar="GROUPS", help=f"The groups of the two-stage learner: {options.GROUPS}.")
     ] = None,
+    closed: Annotated[
+        bool, typer.Option("--closed", help="Take it that every piece it will be given has one of the labels.")
+    ] = False,
+    ficta: options.Ficta = True,
     seed: options.Seed = 0,
     batch: Any = None,
 ) -> None:

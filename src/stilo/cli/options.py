@@ -55,7 +55,7 @@ NoRecognition = Annotated[
     bool, Option("--no-recognition", help="Judge every piece by its style, even one that Stilo knows by name.")
 ]
 Answer = Annotated[str | None, answer("--target")]
-FEATURE_SETS, WINDOW_SETS = ("frederico", "portable", "stated", "plugins", "all"), ("buzzanca", "rich")
+FEATURE_SETS, WINDOW_SETS = ("frederico", "portable", "stated", "early", "plugins", "all"), ("buzzanca", "rich")
 _CHOICES = "Categories, names and patterns do too, with commas between, and a minus excludes: portable,-scoring."
 Plugins = Annotated[
     list[Path] | None, Option("--plugin", metavar="FILE.py", help="Run this file of your own features. Repeatable.")
@@ -75,11 +75,12 @@ FeatureSet = Annotated[
         "--set",
         metavar="SET",
         help="The features: frederico (the study's 64), portable (Stilo's own), stated (parts, tempo and words), "
-        "plugins (yours) or all. "
+        "early (for music before 1600), plugins (yours) or all. "
         f"{_CHOICES} For a table also columns, which is all its numbers.",
         autocompletion=lambda: FEATURE_SETS,
     ),
 ]
+Ficta = Annotated[bool, Option("--ficta/--no-ficta", help="Whether to hear the accidentals that an editor has added.")]
 ListFeatures = Annotated[bool, Option("--list", help="Describe the features instead.")]
 TARGET = "The column with the labels; for a folder, what to call them."
 Target = Annotated[str, Option(metavar="COLUMN", help=TARGET)]

@@ -143,7 +143,4 @@ class Output:
         elif self.format == "json":
             self.text([json.dumps(record, ensure_ascii=False, indent=2)])
         else:
-            flat = {
-                key: json.dumps(value) if isinstance(value, list | dict) else value for key, value in record.items()
-            }
-            self.rows([flat], list(flat))
+            self.rows([record], list(record))

@@ -21,7 +21,7 @@ _OF_OTHER_RESULTS = (
     "note_on_ms note_off_ms", "bar label p", "ticks_per_quarter", "runner_up_p",
     "shared_passages", "accuracy_interval", "p_adjusted against", "relieff one_r",
     "feature other correlation", "usefulness subset", "name category unit description", "labels structure",
-    "source makers terms",
+    "source makers terms", "feature higher effect q", "verdict strength false_acceptance", "truth answer p right",
 )  # fmt: skip
 """Columns by which each is known."""
 _OF_LISTINGS = (

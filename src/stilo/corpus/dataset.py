@@ -12,6 +12,7 @@ from stilo.errors import UsageError, no_such
 from stilo.performance.windows import Windowing
 from stilo.piece import Array
 from stilo.rows import Row
+from stilo.sources.entry import Entry
 from stilo.tables.numerals import number
 from stilo.tables.sheets import column_key, same_spelling
 
@@ -56,6 +57,10 @@ class Dataset:
     """If the notes were compared: a number for each row, the same for copies of one piece and for parts of it."""
     turns: Array | None = None
     """If they were asked for: by piece and version, an array of its turns of phrase. Version 0 is the piece itself."""
+    entries: tuple[Entry, ...] = ()
+    """Where each row's piece is, unless the rows are a table's."""
+    ficta: bool = True
+    """Whether the pieces were measured with the accidentals that their editors added."""
 
     unit = "pieces"
     smallest_group: ClassVar[str | None] = None
@@ -99,10 +104,14 @@ class Dataset:
                 return cells
         raise UsageError(no_such("column", name, self.columns))
 
+    def remarking(self, *remarks: str) -> Self:
+        return replace(self, left_out=self.left_out._replace(columns=(*self.left_out.columns, *remarks)))
+
     def take(self, rows: Array) -> Self:
         columns = {name: cells[rows] for name, cells in self.columns.items()}
         copies, turns = (None if each is None else each[rows] for each in (self.copies, self.turns))
-        return replace(self, values=self.values[rows], columns=columns, copies=copies, turns=turns)
+        entries = tuple(self.entries[row] for row in np.arange(len(self))[rows]) if self.entries else ()
+        return replace(self, values=self.values[rows], columns=columns, copies=copies, turns=turns, entries=entries)
 
     def with_features(self, names: Sequence[str]) -> Self:
         place = {name: index for index, name in enumerate(self.names)}

@@ -11,7 +11,7 @@ import numpy as np
 
 from stilo import sources
 from stilo.batch import Batch
-from stilo.batch.jobs import Augmentation, Features, Hearing, window_job
+from stilo.batch.jobs import Augmentation, Features, Hearing, WindowFeatures, window_job
 from stilo.corpus import columns, copies
 from stilo.corpus.dataset import Dataset, LeftOut, WindowDataset, label_columns
 from stilo.descriptors import BUILT_IN, SETS, catalogue
@@ -27,6 +27,7 @@ from stilo.versions import analysis_version
 _NO_LABEL = ("NA", "N/A", "n/a", "#N/A", "?")
 _UNLABELLED = ["path", "error"]
 """What a table of features has beside them, if it was made from plain files."""
+_AS_MEASURED = "A table keeps its values: ficta is left out of it only if it was measured so."
 
 
 def load_dataset(
@@ -42,6 +43,7 @@ def load_dataset(
     find_copies: bool = False,
     turns: bool = False,
     learning: bool = True,
+    ficta: bool = True,
     batch: Batch = Batch(),
 ) -> Dataset:
     """The rows that have a label for any of the `targets`.
@@ -53,6 +55,8 @@ def load_dataset(
     only to be described. With `turns`, pieces that are read have their turns of phrase too, and no variants.
     """
     names = names or (select(windowing.feature_set, windows=True) if windowing else None)
+    if windowing and not ficta:
+        raise UsageError("ficta can be left out of whole pieces only, not of windows")
     remarks: tuple[str, ...] = ()
     if sources.is_folder(data):
         if not (found := sources.collect(data, targets))[0].labels:
@@ -62,7 +66,8 @@ def load_dataset(
         own = any(map(sheet.find, set(names or ()) - catalogue().keys()))
         if own or columns.EVERY_COLUMN in terms_of(feature_set or ()) or not columns.is_manifest(sheet):
             table = columns.from_table(sheet, targets, labels, names, feature_set, default_set, learning=learning)
-            table = _checked(replace(table, windowing=windowing), targets)
+            table = _checked(replace(table, windowing=windowing, ficta=ficta), targets)
+            table = table if ficta else table.remarking(_AS_MEASURED)
             return _with_copies_of_table(table, sheet, batch) if find_copies and columns.file_column(sheet) else table
         found, remarks = sources.in_manifest(sheet), _manifest_remarks(sheet, (*targets, *labels), advise=not names)
 
@@ -71,26 +76,35 @@ def load_dataset(
     names = names or select(feature_set or default_set, default=default_set)
     # The study's features go by spelling and note values, which variants do not keep.
     augmentation = augmentation if SETS["frederico"].keys().isdisjoint(names) else None
-    job = (
-        window_job(windowing, names) if windowing else (Hearing if turns else Features)(Extractor(names), augmentation)
-    )
-    results = list(zip(labelled, batch.compute(labelled, job), strict=True))
+    whole = Hearing if turns else Features
+    job = window_job(windowing, names) if windowing else whole(Extractor(names), augmentation, ficta)
+    dataset = measure(labelled, job, batch)
+    left_out = LeftOut(dataset.left_out.failures, len(found) - len(labelled), remarks)
+    dataset = _checked(replace(dataset, left_out=left_out), targets)
+    return replace(dataset, copies=copies.of_one_work(dataset.entries, batch)) if find_copies else dataset
+
+
+def measure(entries: Sequence[Entry], job: Features | WindowFeatures, batch: Batch) -> Dataset:
+    """A row for each piece that can be read, or for each of its windows in which something is played."""
+    results, names = list(zip(entries, batch.compute(entries, job), strict=True)), job.extractor.names
     failures = tuple((entry.path, error) for entry, (_, error) in results if error)
     rows = [(entry, values) for entry, (values, error) in results if not error]
-    kind: Callable[..., Dataset] = Dataset
-    if turns:
-        kind = partial(Dataset, turns=np.fromiter((job.heard(values).turns for _, values in rows), object)[:, None])
-        rows = [(entry, job.heard(values).table) for entry, values in rows]
-    if windowing:
+    kind: Callable[..., Dataset]
+    if isinstance(job, WindowFeatures):
         rows = [(entry, window[None]) for entry, values in rows for window in values if window[2]]
-        kind = partial(WindowDataset, spans=np.array([window[0, :2] + entry.span[0] for entry, window in rows]))
-    text = {"path": [e.path for e, _ in rows]} | {key: [e.labels[key] for e, _ in rows] for key in found[0].labels}
+        spans = np.array([window[0, :2] + entry.span[0] for entry, window in rows])
+        kind = partial(WindowDataset, spans=spans, windowing=job.windowing)
+    else:
+        kind = partial(Dataset, ficta=job.ficta)
+    if isinstance(job, Hearing):
+        kind = partial(kind, turns=np.fromiter((job.heard(values).turns for _, values in rows), object)[:, None])
+        rows = [(entry, job.heard(values).table) for entry, values in rows]
+    keys, read = dict.fromkeys(key for entry in entries for key in entry.labels), [entry for entry, _ in rows]
+    text = {"path": [entry.path for entry in read]} | {
+        key: [entry.labels.get(key, "") for entry in read] for key in keys
+    }
     values = np.array([values[:, -len(names) :] for _, values in rows])
-    left_out = LeftOut(failures, len(found) - len(labelled), remarks)
-    dataset = _checked(
-        kind(tuple(names), values, label_columns(text), left_out, analysis_version(), windowing), targets
-    )
-    return replace(dataset, copies=copies.of_one_work([e for e, _ in rows], batch)) if find_copies else dataset
+    return kind(names, values, label_columns(text), LeftOut(failures), analysis_version(), entries=tuple(read))
 
 
 def _sheet(data: Any, wanted: Sequence[str]) -> Sheet:
@@ -129,12 +143,11 @@ def _with_copies_of_table(table: Dataset, sheet: Sheet, batch: Batch) -> Dataset
     for path in dict.fromkeys(table.column("path").tolist()):
         options = (sources.entry_at(sources.locate(folder, path)) for folder in (Path(sheet.source).parent, Path()))
         found[path] = next((entry for entry in options if os.path.isfile(entry.file)), Entry(path, error="absent"))  # noqa: PTH113
-    left_out = table.left_out
     if absent := sum(bool(entry.error) for entry in found.values()):
         remark = f"Files of the table that are not at hand, so that only a work column can join their copies: {absent}."
-        left_out = left_out._replace(columns=(*left_out.columns, remark))
+        table = table.remarking(remark)
     entries = [found[path] for path in table.column("path").tolist()]
-    return replace(table, copies=copies.of_one_work(entries, batch), left_out=left_out)
+    return replace(table, copies=copies.of_one_work(entries, batch))
 
 
 def _checked(dataset: Dataset, targets: Sequence[str]) -> Dataset:

@@ -2,8 +2,9 @@
 
 import difflib
 from collections import Counter
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,25 +14,61 @@ from stilo.errors import UsageError, first_few
 from stilo.experiments.protocol import Protocol
 from stilo.experiments.results import Evaluation
 from stilo.learning import splits
+from stilo.learning.background import background_for
 from stilo.learning.learner import Learner
+from stilo.learning.resemblance import head_start
 from stilo.learning.splits import Split
-from stilo.learning.training import training_set_of
+from stilo.learning.training import Recipe, probabilities, training_set_of
 from stilo.model import Model
 from stilo.model.predictor import OTHER
+from stilo.model.resemblance import StyleSpace
 from stilo.piece import Array
 from stilo.tables.sheets import tidy
 
 
-def _answers(
-    dataset: Dataset, labels: Array, groups: Array, learner: Learner, split: Split
-) -> tuple[Array, Array, str]:
-    """The fold's answers; each row's again, pooled over its file; and the learner as it was set for them."""
+class _Fold(NamedTuple):
+    split: Split
+    recipe: Recipe
+    """With the learner as it was set for this fold."""
+    classes: Array
+    scores: Array
+
+    def answers(self, piece: Array) -> Array:
+        """For each tested row, pooled with the others that have its number in `piece`."""
+        piece = np.unique(piece[self.split.test], return_inverse=True)[1]
+        np.add.at(pooled := np.zeros_like(self.scores), piece, self.scores)
+        return self.classes[pooled.argmax(axis=1)[piece]]
+
+
+def _tested(dataset: Dataset, labels: Array, groups: Array, recipe: Recipe, split: Split) -> _Fold:
     examples = training_set_of(dataset.take(split.train), [labels[split.train]], groups[split.train])
-    settled = learner.settled(examples)
-    scores = settled.learn(examples).scores(dataset.table[split.test])
-    file = np.unique(dataset.piece[split.test], return_inverse=True)[1]
-    np.add.at(pooled := np.zeros_like(scores), file, scores)
-    return examples.classes[0][scores.argmax(axis=1)], examples.classes[0][pooled.argmax(axis=1)[file]], repr(settled)
+    recipe, table = replace(recipe, learner=recipe.learner.settled(examples)), dataset.table[split.test]
+    scores = recipe.learner.learn(examples).scores(table) + head_start(examples, recipe.style, table)
+    return _Fold(split, recipe, examples.classes[0], scores)
+
+
+def _odds_in(dataset: Dataset, labels: Array, fold: _Fold) -> list[dict[str, float]]:
+    train, test = fold.split
+    (rows,) = probabilities(dataset.take(train), [labels[train]], fold.recipe, dataset.table[test], fold.scores)
+    return [dict(zip(fold.classes.tolist(), row, strict=True)) for row in rows.tolist()]
+
+
+def _odds(dataset: Dataset, labels: Array, folds: list[_Fold], batch: Batch) -> list[dict[str, float]]:
+    """Each fold is calibrated on its own training pieces."""
+    found = batch.map(partial(_odds_in, dataset, labels), folds, "Calibrating", small=len(dataset) * len(folds) < 500)
+    return [odds for fold in found for odds in fold]
+
+
+def _places(dataset: Dataset, rows: Array) -> dict[str, Array]:
+    starts = {"start": dataset.spans[rows, 0].round(6)} if isinstance(dataset, WindowDataset) else {}
+    return {"path": dataset.column("path")[rows]} | starts
+
+
+def fair_style(dataset: Dataset) -> StyleSpace | None:
+    """For a head start that owes nothing to these pieces, though the built-in model may have learned them."""
+    background = background_for(dataset.names)
+    background = background and background.apart_from(dataset.table)
+    return background.style if background else None
 
 
 def _pooled(dataset: Dataset, rows: Array, right: Array) -> dict[str, Any]:
@@ -47,15 +84,17 @@ def labels_of(dataset: Dataset, target: str) -> Array:
     return labels
 
 
-def cross_validate(dataset: Dataset, target: str, learner: Learner, protocol: Protocol, batch: Batch) -> Evaluation:
-    """Everything that is fitted, scaling included, is fitted inside each fold."""
+def cross_validate(
+    dataset: Dataset, target: str, learner: Learner, protocol: Protocol, batch: Batch, style: StyleSpace | None = None
+) -> Evaluation:
+    """Everything that is fitted, scaling included, is fitted inside each fold. A `style` gives a head start."""
     labels = labels_of(dataset, target)
     groups, made = protocol.groups(dataset, labels), protocol.splits(dataset, labels)
-    work = partial(_answers, dataset, labels, groups, learner)
-    answers, pooled, settings = zip(
-        *batch.map(work, made, "Testing", small=len(dataset) * len(made) < 1500), strict=True
+    work = partial(_tested, dataset, labels, groups, Recipe(("label",), learner, seed=protocol.seed, style=style))
+    folds = list(batch.map(work, made, "Testing", small=len(dataset) * len(made) < 1500))
+    predicted, pooled = (
+        np.concatenate([f.answers(by) for f in folds]) for by in (np.arange(len(dataset)), dataset.piece)
     )
-    predicted = np.concatenate(answers)
     piece = np.concatenate([split.test for split in made])
     fold = np.repeat(np.arange(len(made)), [len(split.test) for split in made])
     remarks = []
@@ -64,10 +103,10 @@ def cross_validate(dataset: Dataset, target: str, learner: Learner, protocol: Pr
         remarks.append(f"Too few {units} to appear in every fold: {first_few(scarce, 8)}.")
     details = {
         "learner": repr(learner),
-        "settings": dict(Counter(settings).most_common()),
+        "settings": dict(Counter(repr(fold.recipe.learner) for fold in folds).most_common()),
         "features": len(dataset.names),
     }
-    details |= _pooled(dataset, piece, np.concatenate(pooled) == labels[piece])
+    details |= _pooled(dataset, piece, pooled == labels[piece])
     cut = lone(labels, splits.groups(dataset, protocol.column(dataset))) & ~lone(labels, groups)
     if protocol.column(dataset) != BLOCK and cut.any():
         listed = ", ".join(np.unique(labels[cut]))
@@ -83,6 +122,8 @@ def cross_validate(dataset: Dataset, target: str, learner: Learner, protocol: Pr
         details=details,
         left_out=dataset.left_out,
         remarks=tuple(remarks),
+        places=_places(dataset, piece),
+        odds=partial(_odds, dataset, labels, folds, batch),
     )
 
 
@@ -136,4 +177,6 @@ def assess(dataset: Dataset, target: str, model: Model) -> Evaluation:
         details,
         dataset.left_out,
         tuple(remarks),
+        _places(dataset, pieces),
+        [result[own].probabilities for result in results].copy,
     )

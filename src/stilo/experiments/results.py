@@ -1,9 +1,10 @@
 """The outcome of testing a learner or a model, and the figures drawn from it."""
 
 import json
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import resources
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from stilo.corpus.dataset import LeftOut
 from stilo.display import Displayable
 from stilo.piece import Array
-from stilo.rows import Row
+from stilo.rows import DataFrame, Row, frame
 from stilo.tables.sheets import tidy
 
 
@@ -20,6 +21,13 @@ def calibration_error(confidence: Array, right: Array, bins: int = 10) -> float:
     """How far stated probabilities are from how often they come true, over equal bins of probability."""
     band = np.minimum((confidence * bins).astype(int), bins - 1)
     return float(np.abs(np.bincount(band, confidence - right)).sum() / len(right))
+
+
+def wilson_interval(share: float, count: float) -> tuple[float, float]:
+    """With 95% confidence, for a share of so many independent trials."""
+    z = 1.96**2 / count
+    middle, reach = (share + z / 2) / (1 + z), np.sqrt(z * share * (1 - share) + z * z / 4) / (1 + z)
+    return max(float(middle - reach), 0.0), min(float(middle + reach), 1.0)
 
 
 def error_coefficients(confusion: Array) -> Array:
@@ -50,6 +58,10 @@ class Evaluation(Displayable):
     details: dict[str, Any] = field(default_factory=dict)
     left_out: LeftOut = field(default_factory=LeftOut)
     remarks: tuple[str, ...] = ()
+    places: dict[str, Array] = field(default_factory=dict)
+    """The `path` of each entry, and for a window its `start`."""
+    odds: Callable[[], list[dict[str, float]]] | None = None
+    """Gives each entry's probability of every label. That takes further training, so it waits until it is asked for."""
 
     @property
     def right(self) -> Array:
@@ -87,9 +99,7 @@ class Evaluation(Displayable):
         accuracy, pieces = self.accuracy, len(np.unique(self.piece))
         variance = (np.bincount(group, self.right - accuracy) ** 2).sum() / len(group) ** 2
         count = min(accuracy * (1 - accuracy) / variance, pieces) if variance > 1e-12 else group.max() + 1
-        z = 1.96**2 / count
-        middle, reach = (accuracy + z / 2) / (1 + z), np.sqrt(z * accuracy * (1 - accuracy) + z * z / 4) / (1 + z)
-        return max(float(middle - reach), 0.0), min(float(middle + reach), 1.0)
+        return wilson_interval(accuracy, count)
 
     def per_class(self) -> list[Row]:
         hits, given, true = np.diag(self.confusion), self.confusion.sum(axis=0), self.confusion.sum(axis=1)
@@ -113,7 +123,22 @@ class Evaluation(Displayable):
         truth, predicted = (
             np.array([groups.get(tidy(label), label) for label in c.tolist()]) for c in (self.truth, self.predicted)
         )
-        return replace(self, truth=truth, predicted=predicted, confidence=None)
+        odds = self.odds and partial(_by_group, self.odds, groups)
+        return replace(self, truth=truth, predicted=predicted, confidence=None, odds=odds)
+
+    def answers(self) -> DataFrame:
+        """A row for each test of a piece, with the answer and its probability among the labels that were learned."""
+        answers = zip(self.odds(), self.predicted.tolist(), strict=True) if self.odds else ()
+        columns = self.places | {
+            "work": self.group + 1,
+            "fold": self.fold + 1,
+            "truth": self.truth,
+            "answer": self.predicted,
+        }
+        columns |= {"p": np.array([odds[answer] for odds, answer in answers]).round(4), "right": self.right}
+        order = np.lexsort((self.fold, self.piece))
+        rows = zip(*(column[order].tolist() for column in columns.values()), strict=True)
+        return frame((dict(zip(columns, row, strict=True)) for row in rows), list(columns))
 
     def record(self) -> dict[str, Any]:
         classes = self.per_class()
@@ -146,6 +171,15 @@ class Evaluation(Displayable):
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.target}: {self.accuracy:.1%}, baseline {self.baseline:.1%}; {self.protocol}>"
+
+
+def _by_group(odds: Callable[[], list[dict[str, float]]], groups: Mapping[str, str]) -> list[dict[str, float]]:
+    summed: list[dict[str, float]] = []
+    for own in odds():
+        summed.append(defaultdict(float))
+        for label, probability in own.items():
+            summed[-1][groups.get(tidy(label), label)] += probability
+    return summed
 
 
 def printed(study: str) -> dict[str, Any]:

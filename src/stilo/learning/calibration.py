@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,8 @@ _SUPPORT = 0.25
 _UNLISTED_IN_CHOICE, _UNLISTED = 0.05, 0.1
 """The share of a user's pieces that are expected to have a label off the list. Fewer are allowed for in choosing the
 answer, since a likely name with a low probability tells more than `other` does."""
+_HEAD_START_AS_SHARP = 20
+"""With a head start of this size, the scores lie twice as far apart as the learner's own."""
 _FOREIGN_WEIGHT = 5
 """How much more a piece from a collection left out counts, when it comes to how sure to be."""
 
@@ -36,12 +38,13 @@ class HeldOut(NamedTuple):
     """Whether the piece's whole collection was left out."""
 
 
-def uncalibrated(examples: TrainingSet) -> Calibration:
+def uncalibrated(examples: TrainingSet, head_start: Array | float = 0) -> Calibration:
     count = len(examples.classes)
     other = np.array([known.tolist().index(OTHER) if OTHER in known else -1 for known in examples.classes])
-    zeros = np.zeros(count)
+    zeros, reserve = np.zeros(count), round(1 / (len(set(examples.groups)) + 2), 3)  # Laplace's rule of succession.
+    sharpness = np.ones(count) / (1 + head_start / _HEAD_START_AS_SHARP)
     return Calibration(
-        *_co_occurrence(examples, other), other, np.ones(count), zeros, zeros - 1, zeros, zeros, np.array([0.2])
+        *_co_occurrence(examples, other), other, sharpness, zeros, zeros - 1, zeros, zeros, np.array([0.2]), reserve
     )
 
 
@@ -85,7 +88,8 @@ def _fitted(
     cuts = np.cumsum([len(getattr(before, name)) for name in members])[:-1]
 
     def calibration(values: Array) -> Calibration:
-        return replace(before, **dict(zip(members, np.split(values, cuts), strict=True)))
+        changed: dict[str, Any] = dict(zip(members, np.split(values, cuts), strict=True))
+        return replace(before, **changed)
 
     def loss(values: Array) -> float:
         total = 0.5 * ((values - start) ** 2).sum()  # A few pieces are no ground for certainty.

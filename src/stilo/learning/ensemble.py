@@ -38,15 +38,20 @@ def _space(inputs: Array, examples: TrainingSet, emphasis: Array) -> Space:
     return Space(axes.astype(np.float16), 1 - 1 / np.sqrt(1 + _NUISANCE * variances), stretch.astype(np.float32))
 
 
+def centred_on(weights: Array, seed: int) -> Array:
+    """The pieces that a kernel machine keeps."""
+    count = min(len(weights), _MOST_CENTRES)
+    return np.sort(np.random.default_rng(seed).choice(len(weights), count, replace=False, p=weights / weights.sum()))
+
+
 def train_kernel_machine(inputs: Array, examples: TrainingSet, emphasis: Array, seed: int) -> KernelMachine:
     from scipy.linalg import solve
 
     space = _space(inputs, examples, emphasis)
     # Each piece stands a little towards its variants.
     places = space(0.75 * inputs[:, 0] + 0.25 * inputs.mean(axis=1))
-    odds, count = examples.weights / examples.weights.sum(), min(len(places), _MOST_CENTRES)
-    centres = places[np.sort(np.random.default_rng(seed).choice(len(places), count, replace=False, p=odds))]
-    unit = np.abs(centres).max(axis=0) / 31 + np.float32(1e-12)
+    centres = places[centred_on(examples.weights, seed)]
+    unit, count = np.abs(centres).max(axis=0) / 31 + np.float32(1e-12), len(centres)
     levels = np.rint(centres / unit).astype(np.int8)
     centres, labels, root = levels * unit, examples.one_hot(), np.sqrt(examples.weights)[:, None]
     normal = _RIDGE * (np.exp(-squared_distances(centres, centres)) + _JITTER * np.eye(count))

@@ -33,7 +33,13 @@ class Votes(Predictor):
         return DataFrame(np.where(np.isnan(table), self.filling, table), columns=list(self.names))
 
     def scores(self, table: Array) -> Array:
-        return 1.0 * (np.asarray(self.estimator.predict(self.frame(table)))[:, None] == self.labels)
+        """Its own answer wins, by more if it is sure."""
+        rows = self.frame(table)
+        votes = 1.0 * (np.asarray(self.estimator.predict(rows))[:, None] == self.labels)
+        if not hasattr(self.estimator, "predict_proba"):
+            return votes
+        scores = np.log(self.estimator.predict_proba(rows) + 0.01)
+        return np.where(votes, scores.max(axis=1, keepdims=True) + 1e-6, scores)
 
 
 class ForeignLearner(Learner):

@@ -21,6 +21,8 @@ class Learner(ClassifierMixin, BaseEstimator):
     """A classifier that accepts missing values, and whose trained form is plain data. Subclasses write `_learn`."""
 
     several_targets = False
+    takes_head_start = False
+    """Whether the wide repertoire has a say in its answers. The studies' learners must stay as they are named."""
     grid: ClassVar[dict[str, list[Any]]] = {}
     ranges: ClassVar[dict[str, list[Any]]] = {}
 

@@ -39,7 +39,7 @@ PERIODS = {genre: period for period, genres in _GENRES.items() for genre in genr
 class EnsembleLearner(Learner):
     """A kernel machine and `networks` small neural networks. The built-in model is one of these."""
 
-    several_targets = True
+    several_targets = takes_head_start = True
     train_network = staticmethod(train_network)
     networks: int = 3
     random_state: int = 0

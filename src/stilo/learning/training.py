@@ -14,15 +14,18 @@ from stilo.descriptors.declaration import DECLARED
 from stilo.descriptors.plugins import source_digest
 from stilo.errors import UsageError
 from stilo.learning import splits
+from stilo.learning.background import Background
 from stilo.learning.calibration import OPEN_LIST, HeldOut, calibrated, uncalibrated
 from stilo.learning.learner import Learner
 from stilo.learning.learners import EnsembleLearner
 from stilo.learning.novelty import fit_exemplars, fit_familiarity
+from stilo.learning.resemblance import fit_resemblance, head_start, lead
 from stilo.learning.training_set import TrainingSet
 from stilo.model import Model
 from stilo.model.calibration import ABSENT, Calibration
 from stilo.model.exemplars import Exemplars
 from stilo.model.predictor import OTHER
+from stilo.model.resemblance import StyleSpace
 from stilo.model.vocabulary import Vocabulary
 from stilo.piece import Array
 
@@ -44,6 +47,9 @@ class Recipe:
     seed: int = 0
     vocabulary: Callable[[Dataset, TrainingSet], Vocabulary] | None = None
     """What learns from the turns of phrase, if anything does."""
+    style: StyleSpace | None = None
+    """In which resemblance gives each label a head start, if it does."""
+    open_ended: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.targets) <= (_MOST_TARGETS if self.learner.several_targets else 1):
@@ -98,14 +104,15 @@ def _exemplars(dataset: Dataset, examples: TrainingSet) -> Exemplars:
     return fit_exemplars(examples, titles, sources if len(set(sources)) >= _SOURCE_FOLDS else splits.groups(dataset))
 
 
-def train(dataset: Dataset, recipe: Recipe, batch: Batch | None = None) -> Model:
+def train(dataset: Dataset, recipe: Recipe, batch: Batch | None = None, background: Background | None = None) -> Model:
     labels = recipe.labels(dataset)
     examples = training_set_of(dataset, labels)
     for target, known in zip(recipe.targets, examples.classes, strict=True):
         if len(known) < 2:
             found = f"only {str(known[0])!r}" if len(known) else "none"
             raise UsageError(f"there must be at least two labels of {target} to tell apart, but there is {found}")
-    recipe = replace(recipe, learner=recipe.learner.settled(examples))
+    style = background.style if background and recipe.learner.takes_head_start else None
+    recipe = replace(recipe, learner=recipe.learner.settled(examples), style=style)
     calibration = _calibrate(dataset, labels, examples, recipe, batch or Batch())
     about = {
         "learner": repr(recipe.learner),
@@ -118,10 +125,26 @@ def train(dataset: Dataset, recipe: Recipe, batch: Batch | None = None) -> Model
     }
     exemplars = _exemplars(dataset, examples)
     parts = recipe.learner.learn(examples), calibration, exemplars, fit_familiarity(examples, exemplars)
-    vocabulary = recipe.vocabulary(dataset, examples) if recipe.vocabulary else None
     return Model(
-        dataset.names, recipe.targets, examples.classes, *parts, about, dataset.windowing, vocabulary, dataset.left_out
+        dataset.names,
+        recipe.targets,
+        examples.classes,
+        *parts,
+        about,
+        dataset.windowing,
+        recipe.vocabulary(dataset, examples) if recipe.vocabulary else None,
+        fit_resemblance(examples, background, leads=style is not None) if background else None,
+        recipe.open_ended,
+        dataset.ficta,
+        dataset.left_out,
     )
+
+
+def probabilities(dataset: Dataset, labels: list[Array], recipe: Recipe, table: Array, scores: Array) -> list[Array]:
+    """For each target, what a model of the dataset would make of its `scores` of other rows."""
+    examples = training_set_of(dataset, labels)
+    calibration = _calibrate(dataset, labels, examples, recipe, Batch(jobs=1))
+    return calibration.probabilities(scores, _exemplars(dataset, examples).novelty(table))
 
 
 def _trials(dataset: Dataset, labels: Array, seed: int) -> list[splits.Split]:
@@ -162,6 +185,7 @@ def _try(
     met = np.concatenate([np.isin(known, seen) for known, seen in zip(whole, examples.classes, strict=True)])
     scores = np.full((len(trial.test), len(met)), ABSENT)
     own = recipe.learner.lightened().learn(examples).scores(dataset.table[trial.test])
+    own += head_start(examples, recipe.style, dataset.table[trial.test])
     if recipe.vocabulary and dataset.turns is not None:
         own += recipe.vocabulary(part, examples).scores(dataset.turns[trial.test, 0])
     scores[:, met] = np.maximum(own, ABSENT + 1)
@@ -171,7 +195,7 @@ def _try(
 def _calibrate(
     dataset: Dataset, labels: list[Array], examples: TrainingSet, recipe: Recipe, batch: Batch
 ) -> Calibration:
-    neutral = uncalibrated(examples)
+    neutral = uncalibrated(examples, lead(examples, recipe.style) if recipe.style else 0)
     trials = [t for t in _trials(dataset, labels[0], recipe.seed) if (examples.codes[t.train] >= 0).any(axis=0).all()]
     trials = _sampled(trials, _sources(dataset), recipe.seed)
     work = partial(_try, dataset, labels, examples.classes, recipe)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import mode
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,9 +16,10 @@ from stilo.errors import UsageError, no_such
 from stilo.model.answers import RECOGNITION_COLUMNS, Answer, Classification
 from stilo.model.calibration import Calibration
 from stilo.model.exemplars import Exemplars
-from stilo.model.familiarity import Familiarity
-from stilo.model.predictor import Predictor, blocks
+from stilo.model.familiarity import Familiarity, usual_enough
+from stilo.model.predictor import OTHER, Predictor, blocks
 from stilo.model.recognition import builtin_repertoire
+from stilo.model.resemblance import Resemblance
 from stilo.model.vocabulary import Vocabulary
 from stilo.performance.windows import Windowing
 from stilo.piece import Array
@@ -26,6 +27,17 @@ from stilo.tables.sheets import tidy
 
 _CHUNK = 512
 """Rows at a time, which bounds the memory that distances to the training pieces take."""
+_NONE_BELOW = 0.22
+"""A piece that is less likely than this to have any of the labels is unfamiliar. About one in ten of their own is."""
+
+
+class Evidence(NamedTuple):
+    """Each member has a row per piece or window."""
+
+    scores: Array
+    novelty: Array
+    belonging: Array
+    """By target, the probability of having one of its labels."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,6 +57,9 @@ class Model:
         about: How it was trained: the learner, the number of pieces, and so on.
         windowing: How pieces are cut if it learned from windows, and else None.
         vocabulary: The turns of phrase that speak for each label. Only the built-in model has one.
+        resemblance: How like each label's pieces a piece is, beside the wide repertoire. Only a user's model has that.
+        open_ended: Whether it allows that a piece may have none of its labels.
+        ficta: Whether it hears the accidentals that an editor has added.
         left_out: What of the data it could not learn from. That has paths in it, so it is not saved.
         recognition: For the built-in model, whether it names the pieces that it knows. None for a model from a file.
 
@@ -66,6 +81,9 @@ class Model:
     about: dict[str, Any] = field(default_factory=dict)
     windowing: Windowing | None = None
     vocabulary: Vocabulary | None = None
+    resemblance: Resemblance | None = None
+    open_ended: bool = False
+    ficta: bool = True
     left_out: LeftOut = field(default=LeftOut(), metadata={"stored": False})
     recognition: bool | None = field(default=None, metadata={"stored": False})
 
@@ -112,7 +130,7 @@ class Model:
         """What it has to have measured of a piece."""
         if self.windowing:
             return window_job(self.windowing, self.features)
-        return (Hearing if self.vocabulary else Features)(Extractor(self.features))
+        return (Hearing if self.vocabulary else Features)(Extractor(self.features), ficta=self.ficta)
 
     def classify(self, measured: Sequence[Array], paths: Sequence[str]) -> list[Classification]:
         """From the results of its `job`: by style, and then by what is known of any piece that it recognises."""
@@ -127,22 +145,37 @@ class Model:
             return result
         return result.known_as(builtin_repertoire().recognise(piece.passages) if self.recognition else None)
 
-    def _evidence(self, table: Array) -> tuple[Array, Array, list[str]]:
-        """For each row: the predictor's scores, the novelty, and why it is unfamiliar, if it is."""
-        chunks = [table[start : start + _CHUNK] for start in range(0, len(table), _CHUNK)]
-        novelty = [self.exemplars.novelty(rows) for rows in chunks]
-        doubts = []
-        for rows, novel in zip(chunks, novelty, strict=True):
-            doubts += self.familiarity.doubts(rows, self.exemplars, novel)
-        return np.concatenate([self.predictor.scores(rows) for rows in chunks]), np.concatenate(novelty), doubts
+    def _evidence(self, table: Array) -> Evidence:
+        scores, novelty = self.predictor.scores(table), self.exemplars.novelty(table)
+        belonging = np.ones((len(table), len(self.targets)))
+        if self.resemblance:
+            scores, belonging = scores + self.resemblance.scores(table), self.resemblance.belonging(table)
+        return Evidence(scores, novelty, np.minimum(belonging, usual_enough(novelty)[:, None]))
 
-    def _calibrated(self, scores: Array, novelty: Array, turns: Sequence[Array] | None) -> list[Array]:
+    def _weighed(self, table: Array) -> tuple[Evidence, list[str]]:
+        """Also why each row is unfamiliar, if it is."""
+        chunks = [table[start : start + _CHUNK] for start in range(0, len(table), _CHUNK)]
+        found, doubts = list(map(self._evidence, chunks)), []
+        for rows, evidence in zip(chunks, found, strict=True):
+            doubts += self.familiarity.doubts(rows, self.exemplars, evidence.novelty)
+        return Evidence(*map(np.concatenate, zip(*found, strict=True))), doubts
+
+    def _calibrated(self, evidence: Evidence, turns: Sequence[Array] | None) -> list[Array]:
         spoken = self.vocabulary.scores(turns) if self.vocabulary and turns is not None else 0
-        return self.calibration.probabilities(scores + spoken, novelty)
+        targets = self.calibration.probabilities(evidence.scores + spoken, evidence.novelty)
+        if not self.open_ended:
+            return targets
+        parts = zip(targets, evidence.belonging.T[..., None], self.labels, strict=True)
+        return [rows * belonging + (1 - belonging) * (labels == OTHER) for rows, belonging, labels in parts]
 
     def probabilities(self, table: Array, turns: Sequence[Array] | None = None) -> list[Array]:
-        """For each target, the probability of each label in each row of this model's features."""
-        return self._calibrated(*self._evidence(table)[:2], turns)
+        """For each target, the probability of each label in each row of features. The rest is for none of them."""
+        return self._calibrated(self._weighed(table)[0], turns)
+
+    def contributions(self, row: Array, usual: Array, direction: Array) -> Array:
+        """What each feature adds to the scores along the `direction`, on the way from the `usual` values."""
+        own = self.predictor.contributions(row, usual, direction)
+        return own + self.resemblance.contributions(row, usual, direction) if self.resemblance else own
 
     def judge(
         self, tables: Sequence[Array] | Array, paths: Sequence[str], turns: Sequence[Array] | None = None
@@ -155,15 +188,25 @@ class Model:
         if not paths:
             return []
         tables = list(map(np.atleast_2d, tables))
-        scores, novelty, doubts = self._evidence(np.concatenate(tables))
+        rows, doubts = self._weighed(np.concatenate(tables))
         pieces = blocks(list(map(len, tables)))
-        scores, novelty = (np.array([values[rows].mean(axis=0) for rows in pieces]) for values in (scores, novelty))
-        probabilities, results = self._calibrated(scores, novelty, turns), []
+        evidence = Evidence(*(np.array([values[piece].mean(axis=0) for piece in pieces]) for values in rows))
+        probabilities, results = self._calibrated(evidence, turns), []
+        # A model with a label `other` says so by that.
+        unlike = (evidence.belonging.max(axis=1) < _NONE_BELOW) & (self.open_ended and self.calibration.other.max() < 0)
         for row, chosen in enumerate(self.calibration.choose(probabilities)):
             parts = zip(self.targets, self.labels, probabilities, chosen, strict=True)
-            answers = {target: _answer(labels, odds[row], choice) for target, labels, odds, choice in parts}
-            results.append(Classification(paths[row], answers, mode(doubts[pieces[row]])))
+            answers = {target: self._answer(labels, odds[row], choice) for target, labels, odds, choice in parts}
+            doubt = mode(doubts[pieces[row]]) or "it is like none of the model's labels" * bool(unlike[row])
+            results.append(Classification(paths[row], answers, doubt))
         return results
+
+    def _answer(self, labels: Array, probabilities: Array, choice: int) -> Answer:
+        odds = dict(zip(labels.tolist(), probabilities.tolist(), strict=True))
+        if self.open_ended:
+            odds.setdefault(OTHER, max(1 - sum(odds.values()), 0))
+        ranked = dict(sorted(odds.items(), key=lambda item: -item[1]))
+        return Answer(str(labels[choice]), float(probabilities[choice]), ranked)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to a file, for `load` or for any function that takes a model.
@@ -185,9 +228,3 @@ class Model:
         from stilo.model.storage import save
 
         save(self, path)
-
-
-def _answer(labels: Array, probabilities: Array, choice: int) -> Answer:
-    order = np.argsort(-probabilities, kind="stable")
-    ranked = dict(zip(labels[order].tolist(), probabilities[order].tolist(), strict=True))
-    return Answer(str(labels[choice]), float(probabilities[choice]), ranked)

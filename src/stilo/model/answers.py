@@ -20,7 +20,7 @@ class Answer(NamedTuple):
     label: str
     probability: float
     probabilities: dict[str, float]
-    """Of every label, the likeliest first."""
+    """Of every label, and of `other` for none of them; the likeliest first."""
     known: bool = False
     """Whether it is the label of a recognised piece, and was not judged by style."""
 
@@ -28,9 +28,10 @@ class Answer(NamedTuple):
     def likely(self) -> tuple[str, float]:
         """What can be said for sure, such as "mass or motet", and its probability. Else the label itself."""
         labels, total = [], 0.0
-        for label in sorted(self.probabilities, key=lambda label: label != self.label)[:_MOST_ALTERNATIVES]:
+        named = [self.label, *(label for label in self.probabilities if label not in (self.label, OTHER))]
+        for label in named[:_MOST_ALTERNATIVES]:
             labels.append(label)
-            if (total := total + self.probabilities[label]) >= _SURE and len(labels) < len(self.probabilities):
+            if (total := total + self.probabilities[label]) >= _SURE and len(labels) < len(named):
                 return " or ".join(filter(None, (", ".join(labels[:-1]), labels[-1]))), total
         return self.label, self.probability
 
@@ -55,8 +56,9 @@ class Classification(Displayable):
     Attributes:
         path: The piece's file, or a stand-in such as `<Piece>`.
         answers: By target, the `label`, its `probability`, the `runner_up`, and the `probabilities` of every label, the
-            likeliest first. `known` is true if the label is that of a recognised piece, and false if it was judged by
-            style. `likely` has up to three labels that are 80% sure together, as in "mass or motet", and how sure.
+            likeliest first, with `other` for none of them. `known` is true if the label is that of a recognised piece,
+            and false if it was judged by style. `likely` has up to three labels that are 80% sure together, as in "mass
+            or motet", and how sure.
         recognised: The name of the piece, if the built-in model knows it, and else empty. None for any other model.
         doubt: Why the piece is unfamiliar, if it is. The answers are then only a best guess.
         unfamiliar: Whether there is such a doubt.

@@ -16,7 +16,7 @@ _IMPOSSIBLE = 1e-4
 
 @dataclass(frozen=True)
 class Calibration:
-    """Each member but the two tables and the coupling has a value per target."""
+    """Each member but the two tables, the coupling and the reserve has a value per target."""
 
     affinity: Array
     """With an axis per target, the log of how much more often the labels occur together than chance would have it."""
@@ -34,6 +34,8 @@ class Calibration:
     """How much less that is for each standard deviation of novelty."""
     coupling: Array
     """One number: how much the affinity counts."""
+    reserve: float = 0
+    """The probability that is shared out evenly. Twenty right answers out of twenty are no ground for 99%."""
 
     @cached_property
     def _together(self) -> Array:
@@ -54,7 +56,8 @@ class Calibration:
             own.append(softmax(logits))
         powers = np.exp(self.temper - np.outer(np.clip(novelty, -2, 4), self.caution))
         marginals = _marginals(own, self._together)
-        return [softmax(np.log(marginal + 1e-300) * powers[:, [target]]) for target, marginal in enumerate(marginals)]
+        tempered = (softmax(np.log(marginal + 1e-300) * powers[:, [n]]) for n, marginal in enumerate(marginals))
+        return [(1 - self.reserve) * rows + self.reserve / rows.shape[1] for rows in tempered]
 
     def choose(self, probabilities: list[Array]) -> Array:
         """By piece and target, the labels that can go together and are most probable."""

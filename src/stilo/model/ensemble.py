@@ -66,6 +66,12 @@ class KernelMachine:
     def _lengths(self) -> Array:
         return np.einsum("ij,ij->i", self._centres, self._centres)
 
+    def inputs(self) -> Array:
+        """The training pieces that it keeps, as they were before they entered its space."""
+        axes, damping = self.space.axes.astype(np.float32), self.space.damping
+        rows = self.levels * (self.unit / self.space.stretch)
+        return (rows + (rows @ axes * (damping / (1 - damping))) @ axes.T).astype(np.float32)
+
     def _similarity(self, rows: Array) -> Array:
         return np.exp(-squared_distances(rows, self._centres, self._lengths))
 

@@ -146,7 +146,7 @@ def explain(
     direction[[ours, theirs]] = 1, -1
     # With few features the piece may be the usual one itself, and then only the rival's usual values show why.
     for usual in (exemplars.usual, exemplars.typical[theirs, 1]):
-        weights = model.predictor.contributions(row, usual, direction) * model.calibration.sharpness[number]
+        weights = model.contributions(row, usual, direction) * model.calibration.sharpness[number]
         if (weights > 1e-6).any():
             break
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from stilo.model.ensemble import Network
 from stilo.model.exemplars import Exemplars
+from stilo.model.resemblance import chance
 from stilo.model.scaling import Scaler
 from stilo.piece import Array
 
@@ -15,6 +16,11 @@ _TOO_NOVEL = 2.8
 
 _LACKING = 0.1
 """The share of the expected features that a piece may lack. A missing value counts as average, so distance hides it."""
+
+
+def usual_enough(novelty: Array) -> Array:
+    """The probability that a piece so far from the training pieces has one of their labels."""
+    return chance(2.5 * (_TOO_NOVEL - 0.5 - novelty))
 
 
 @dataclass(frozen=True)

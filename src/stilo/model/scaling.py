@@ -1,7 +1,7 @@
 """Bringing shares, counts and signed values to one scale, and the distances and axes that it gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -44,6 +44,16 @@ class Scaler:
     def __call__(self, table: Array) -> Array:
         standard = (_compress(table, self.logged, self.rooted) - self.centre) / self.spread
         return np.nan_to_num(np.clip(standard, -LIMIT, LIMIT)).astype(np.float32)
+
+    def values(self, inputs: Array) -> Array:
+        """What these standardised values stand for."""
+        compressed = inputs * self.spread + self.centre
+        compressed = np.where(self.rooted, np.maximum(compressed, 0), compressed)
+        size = np.abs(compressed)
+        return np.sign(compressed) * np.where(self.logged, np.expm1(size), np.where(self.rooted, size**2, size))
+
+    def take(self, columns: Array) -> "Scaler":
+        return Scaler(*(member[columns] for member in astuple(self)))
 
 
 def squared_distances(rows: Array, centres: Array, lengths: Array | None = None) -> Array:

@@ -24,6 +24,7 @@ from stilo.model.ensemble import Ensemble, KernelMachine, Network, Space
 from stilo.model.exemplars import Exemplars
 from stilo.model.familiarity import Familiarity, OtherMusic
 from stilo.model.predictor import Certain, TwoStage
+from stilo.model.resemblance import Resemblance, StyleSpace
 from stilo.model.scaling import Scaler
 from stilo.model.svm import Kernel, SupportVectors
 from stilo.model.trees import Trees
@@ -38,7 +39,8 @@ _STORED_AS = {"Exemplars": "Memory", "exemplars": "memory"}
 """The names that the format has for a class and a field."""
 _CLASSES = (
     Model, Calibration, Exemplars, Familiarity, Windowing, Scaler, Ensemble, Network, KernelMachine, Space,
-    SupportVectors, Kernel, Gaussians, Trees, BayesNetwork, TwoStage, Certain, Vocabulary, OtherMusic,
+    SupportVectors, Kernel, Gaussians, Trees, BayesNetwork, TwoStage, Certain, Vocabulary, OtherMusic, Resemblance,
+    StyleSpace,
 )  # fmt: skip
 KINDS: dict[str, Any] = {_STORED_AS.get(kind.__name__, kind.__name__): kind for kind in _CLASSES}
 """The only classes that a file can name."""

@@ -37,9 +37,9 @@ def literal(text: str) -> str:
 
 
 def encode(figure: Figure, extension: str) -> bytes:
-    with matplotlib.rc_context({"svg.hashsalt": "stilo", "svg.fonttype": "path"}):
+    with matplotlib.rc_context({"svg.hashsalt": "stilo", "svg.fonttype": "path", "pdf.fonttype": 42}):
         metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(extension)
-        figure.savefig(buffer := io.BytesIO(), format=extension, dpi=130, metadata=metadata)
+        figure.savefig(buffer := io.BytesIO(), format=extension, dpi=max(figure.dpi, 130), metadata=metadata)
     return buffer.getvalue()
 
 

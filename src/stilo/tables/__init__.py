@@ -57,9 +57,9 @@ def write_rows(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes], t
 
 def _csv(columns: Sequence[str], rows: Iterable[list[Any]], separator: str = ",") -> Iterable[str]:
     def text(cell: Any) -> str:
-        if not isinstance(cell, str):
+        if not isinstance(cell, str | list | dict):
             return _text(cell)
-        csv.writer(buffer := io.StringIO(), delimiter=separator).writerow([as_text(cell), ""])
+        csv.writer(buffer := io.StringIO(), delimiter=separator).writerow([as_text(_text(cell)), ""])
         return buffer.getvalue()[:-3]
 
     for cells in chain([columns], rows):

@@ -20,7 +20,8 @@ def buffer_rows(rows: Iterable[list[Any]], width: int) -> Iterator[BufferedRows]
     words: list[set[str | bool]] = [set() for _ in range(width)]
     whole = [False] * width
     with tempfile.TemporaryFile("w+", encoding="utf-8") as file:
-        for row in rows:
+        for cells in rows:
+            row = [json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell for cell in cells]
             file.write(json.dumps(row) + "\n")
             for index in [index for index, cell in enumerate(row) if type(cell) is not float and cell is not None]:
                 if isinstance(row[index], str | bool):

@@ -1,0 +1,80 @@
+"""Fitting how like each label's pieces a piece must be, to be given that label."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from stilo.learning.background import Background
+from stilo.learning.training_set import TrainingSet
+from stilo.model.resemblance import Resemblance, StyleSpace, lengths
+from stilo.piece import Array
+
+_HEAD_START, _HALVED_AT = 80, 5
+"""What a cosine of 1 adds to a label's score, and the works of each label with which that has halved."""
+_USUAL_LIKENESS, _LEAST_LIKENESS, _USUAL_WORKS = 0.25, 0.05, 2
+"""Of two works with one label. The usual value counts as this many works."""
+_REACH = 0.75
+_USUAL_CURVE = np.array([7.0, -2.9])
+_PIVOT, _FIRMNESS = 0.5, np.array([0.1, 1.5])
+"""The closeness about which the curve turns, and how firmly its slope and its height there keep to the usual ones."""
+_CAUTION = 0.3
+"""In log-odds. The other music that users bring is more like their labels than the background is."""
+
+
+def lead(examples: TrainingSet, style: StyleSpace) -> Array:
+    """For each target, how much resemblance counts: less with more works, or with features that it does not hear."""
+    works = [len(set(examples.groups[codes >= 0])) / (codes.max() + 1) for codes in examples.codes.T]
+    return _HEAD_START / (1 + np.array(works) / _HALVED_AT) * len(style.columns) / len(examples.names)
+
+
+def _fit(examples: TrainingSet, style: StyleSpace, head_start: Array) -> tuple[Resemblance, Array]:
+    """Also each piece's resemblance to each label, without its own work. That is NaN if the label has no other."""
+    directions, sizes = style.directions(style.inputs(examples.table)), np.array(list(map(len, examples.classes)))
+    work = np.unique(examples.groups, return_inverse=True)[1]
+    prototypes, apart, likeness = [], [], []
+    for members in examples.one_hot().T > 0:
+        own, (_, number, files) = directions[members], np.unique(work[members], return_inverse=True, return_counts=True)
+        np.add.at(works := np.zeros((len(files), own.shape[1]), np.float32), number, own / files[number, None])
+        prototypes.append(works.mean(axis=0))
+        apart.append(directions @ prototypes[-1])
+        others = len(files) * apart[-1][members] - (own * works[number]).sum(axis=1)
+        apart[-1][members] = others / (len(files) - 1 or np.nan)
+        total = np.nansum(apart[-1][members] / files[number]) + _USUAL_WORKS * _USUAL_LIKENESS
+        likeness.append(max(total / (len(files) * (len(files) > 1) + _USUAL_WORKS), _LEAST_LIKENESS))
+    means, curve = np.array(prototypes), np.tile(_USUAL_CURVE, (len(sizes), 1))
+    starts = np.repeat(head_start, sizes) / lengths(means)[:, 0]
+    made = Resemblance(style, means, sizes, starts, np.array(likeness) ** -_REACH, curve, np.zeros(len(sizes)))
+    return made, np.column_stack(apart)
+
+
+def head_start(examples: TrainingSet, style: StyleSpace | None, table: Array) -> Array | float:
+    """What resemblance to these examples adds to the scores of the rows."""
+    return 0 if style is None else _fit(examples, style, lead(examples, style))[0].scores(table)
+
+
+def fit_resemblance(examples: TrainingSet, background: Background, *, leads: bool) -> Resemblance:
+    """Unless it `leads`, it has no say in which label wins."""
+    made, apart = _fit(examples, background.style, lead(examples, background.style) * leads)
+    curves, breadths = [], []
+    closeness = made.closeness(apart).T, made.closeness(background.directions[background.sampled] @ made.prototypes.T).T
+    for own, others, codes in zip(*closeness, examples.codes.T, strict=True):
+        tested = (codes >= 0) & ~np.isnan(own)
+        _, work, files = np.unique(examples.groups[tested], return_inverse=True, return_counts=True)
+        curves.append(_curve(own[tested], 1 / files[work], others))
+        # As many of the background as are closer than half of the labels' pieces may have the labels. Squared, since
+        # with narrow labels those are mostly mere neighbours.
+        breadths.append(min(2 * np.mean(others > np.median(own[tested])), 1) ** 2 if tested.any() else 0)
+    return replace(made, curve=np.array(curves), breadth=np.array(breadths))
+
+
+def _curve(own: Array, weights: Array, others: Array) -> Array:
+    """Logistic regression, in which the two sides count alike."""
+    from scipy.optimize import minimize
+
+    def loss(curve: Array) -> float:
+        change = curve - _USUAL_CURVE
+        mistakes = weights @ np.logaddexp(0, -np.polyval(curve, own))
+        mistakes += weights.sum() * np.logaddexp(0, np.polyval(curve, others)).mean()
+        return mistakes + _FIRMNESS @ np.array([change[0], np.polyval(change, _PIVOT)]) ** 2
+
+    return minimize(loss, _USUAL_CURVE, bounds=[(0, None), (None, None)]).x - (0, _CAUTION)
