@@ -1,9 +1,12 @@
 """A stand-in for GitHub's server of raw files, on this computer."""
 
+import tarfile
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
+
+from stilo.corpus import public
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -52,3 +55,15 @@ def at_their_origins(data):
         for name in ("corpus", "styles7")
         for row in read(data / name / "manifest.csv").itertuples()
     }
+
+
+def packed(data, name):
+    """Those files of a part of the wide corpus that are in the data folder's packs, at their addresses."""
+    wanted, found = {}, {}
+    for file in public.files(name):
+        wanted.setdefault(file.checksum, []).append(unquote(file.address))
+    for pack in ("text", "midi"):
+        with tarfile.open(data / "packs" / f"{pack}.tar.xz", "r|xz") as archive:
+            for content in (archive.extractfile(member).read() for member in archive):
+                found |= dict.fromkeys(wanted.get(public.git_hash(content), ()), content)
+    return found

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -58,3 +60,14 @@ def test_other_is_right_for_a_composer_outside_the_list(examples, tmp_path):
     )
     record = stilo.evaluate(tmp_path / "m.csv", "composer", model="builtin").record()
     assert [record[key] for key in ("accuracy", "n_known", "accuracy_known")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("learner", ["ensemble:networks=1", "svm-poly", "c45", "least-distance"])
+def test_each_held_out_answer_has_its_probability(run, tunes, tmp_path, learner):
+    arguments = "--target", "style", "--learner", learner, "--folds", "2", "--format", "json"
+    status, out, _ = run("evaluate", tunes / "manifest.csv", *arguments, "--answers", tmp_path / "answers.csv")
+    answers = pd.read_csv(tmp_path / "answers.csv")
+    assert (status, len(answers), answers.right.mean()) == (0, 16, json.loads(out)["accuracy"])
+    assert all(truth in path for truth, path in zip(answers.truth, answers.path, strict=True))
+    assert (answers.groupby("work").fold.nunique() == 1).all()
+    assert answers.p.between(0.5, 0.97).all()

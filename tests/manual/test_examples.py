@@ -19,7 +19,7 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from mirror import at_their_origins, serving
+from mirror import at_their_origins, packed, serving
 
 from stilo.corpus import public
 from stilo.corpus.public.fetching import write_table
@@ -65,7 +65,7 @@ class Reader:
                 self.start(line, SERVERS[server])
             elif not line.startswith("make test"):  # CI runs that itself.
                 self.place["env"]["PATH"] = self.run(f'{line}\necho; echo "$PATH"').splitlines()[-1]
-            if "corpus fetch" in line:
+            if "corpus fetch" in line and "josquin" not in line:
                 thin(self.place["cwd"] / "stilo-data")
 
     def start(self, line, port):
@@ -134,7 +134,7 @@ def clone(tmp_path_factory):
 def environment(shared):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("MAKE", "SHARED", "DATA"))}
     path = [folder for folder in os.get_exec_path() if sys.prefix == sys.base_prefix or sys.prefix not in folder]
-    with serving(at_their_origins(shared)) as server:
+    with serving(packed(shared, "josquin") | at_their_origins(shared)) as server:
         yield inherited | SMALL | {"PATH": os.pathsep.join(path), "STILO_MIRROR": server.url, "HOST": "127.0.0.1"}
 
 

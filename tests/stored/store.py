@@ -79,6 +79,9 @@ def store_models(folder):
         both = stilo.train(data, ["style", "motion"], learner="ensemble:networks=1", feature_set="frederico")
         both.save(folder / "ensemble.stilo")
         with_built_in_parts(stilo.train(data, "style", learner="c45")).save(folder / "built-in-parts.stilo")
+        stilo.train(data, "style", learner="ensemble:networks=1", feature_set="frederico", ficta=False).save(
+            folder / "resemblance.stilo"
+        )
         stilo.train(data, "style", learner="naive-bayes", windows=True).save(folder / "windows.stilo")
     write_answers({path.name: model_answers(path) for path in sorted(folder.iterdir())}, folder)
 

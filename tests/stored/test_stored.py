@@ -65,10 +65,10 @@ def test_a_model_gives_the_answers_that_it_gave_on_the_values_of_its_day(path):
     """`tunes.csv` has the tunes as 0.1 measured them: the chords that a random line implies depend on the analysis."""
     model, then = stilo.load(path), answers(path)[path.name]
     assert (model.labels_by_target, len(model.features)) == (then["labels"], then["features"])
-    for moves, odds in zip(MOVES.values(), then["probabilities"], strict=False):
-        now = stilo.classify(tune(moves, 99), path).style
-        assert now in ([max(odds["style"], key=odds["style"].get)] if model.windowing else MOVES)
-    if not model.windowing and not model.vocabulary:
+    if model.windowing:
+        now = [stilo.classify(tune(moves, 99), path).style for moves in MOVES.values()]
+        assert now == [max(odds["style"], key=odds["style"].get) for odds in then["probabilities"][: len(MOVES)]]
+    elif not model.vocabulary:
         table = pd.read_csv(HERE / "table-1" / "all.csv").sort_values("path")
         table = pd.concat((pd.read_csv(HERE / "tunes.csv"), table))
         results = model.judge(table[list(model.features)].to_numpy(), table.path.tolist())

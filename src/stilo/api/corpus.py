@@ -46,8 +46,8 @@ def fetch_corpus(
     Args:
         output: The folder, which is made if need be.
         sets: One or more of `wide` (what the built-in model learned from, 1 GB), `corpus` (a fifth of its files),
-            `thesis` (the scores of `corpus` in Frederico's genres) and `styles7` (recordings of the pieces of Buzzanca
-            et al.). By default all but `wide`.
+            `thesis` (the scores of `corpus` in Frederico's genres), `styles7` (recordings of the pieces of Buzzanca et
+            al.) and `josquin` (the part of `wide` by him and his contemporaries). By default the middle three.
         mirror: The address of a server with the same paths, to ask instead of GitHub.
         progress: What is told of each file as it is done, as for `Batch`. By default nothing is shown.
 
@@ -76,7 +76,8 @@ def fetch_corpus(
     folder, files = make_folder(Path(output)), {file.path: file for files in listed.values() for file in files}
     fetching.write_table([source._asdict() for source in public.sources().values()], folder / "sources.csv")
     # Only `wide` has files that another set has at another path.
-    places = public.places(public.SETS if "wide" in names or (folder / "wide").is_dir() else ())
+    wide = {"wide", "josquin"}.intersection(names) or (folder / "wide").is_dir()
+    places = public.places(public.SETS if wide else ())
     try:
         rows = list(progress(fetching.fetch(files.values(), folder, server, places), len(files), "Fetching"))
     except StiloError as error:

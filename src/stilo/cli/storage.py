@@ -20,7 +20,7 @@ app.add_typer(corpus, name="corpus")
 def fetch(
     sets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SET", help="wide (1 GB), corpus, thesis or styles7. The default is all but wide."),
+        typer.Argument(metavar="SET", help="corpus, thesis and styles7, the default; josquin; or wide (1 GB)."),
     ] = None,
     output: Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="The folder to fill.")] = Path(
         "stilo-data"

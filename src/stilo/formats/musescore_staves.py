@@ -25,7 +25,7 @@ _GRACES = frozenset(
 )
 _OCTAVES = {"8va": 12, "8vb": -12, "15ma": 24, "15mb": -24, "22ma": 36, "22mb": -36}
 _APPEARANCE = (
-    "eid", "Accidental", "StemDirection", "Articulation", "BeamMode", "Beam", "Stem", "offset", "Harmony", "BarLine",
+    "eid", "StemDirection", "Articulation", "BeamMode", "Beam", "Stem", "offset", "Harmony", "BarLine",
     "Clef", "StaffText", "Expression", "LayoutBreak", "FiguredBass", "visible",
 )  # fmt: skip
 """The commonest of the many elements that change no note. libxml2 takes them out faster than Python passes them."""

@@ -38,7 +38,7 @@ class Background:
     labels: Mapping[str, Array]
     """Each piece's `genre`, `period`, `composer` and `work`."""
     sampled: Array
-    """Whether each is of the built-in model's even sample. The rest are renaissance pieces, which serve as impostors."""
+    """Whether each is of the built-in model's even sample. The rest are renaissance pieces, kept as impostors."""
     scores: Array | None
     """What the built-in model's networks make of each sampled piece. They have learned from all of the wide corpus."""
 

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import lzma
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -18,8 +19,11 @@ SETS = {
     "thesis": "corpus/thesis.csv",
     "styles7": "styles7/manifest.csv",
     "wide": "wide/manifest.csv",
+    "josquin": "wide/josquin.csv",
 }
-"""The manifest of each. `thesis` is the part of `corpus` that has Frederico's 14 genres, in scores."""
+"""The manifest of each. `thesis` is the part of `corpus` that has Frederico's 14 genres, in scores, and `josquin` the
+part of `wide` that has him and his contemporaries."""
+_JOSQUIN = re.compile(r"josquin-research-project/.*|ELVIS-Project/simssadb/.*/RenComp7/(Josquin|Pierre_de_la_Rue).*")
 USUAL_SETS = ("corpus", "thesis", "styles7")
 """`wide` is a gigabyte, so it has to be asked for."""
 
@@ -78,7 +82,7 @@ def files(name: str) -> list[PublicFile]:
     for row in _rows(folder):
         size, checksum, in_thesis = int(row.pop("size")), row.pop("sha256", "") or row["blob"], row.pop("thesis", "")
         source = sources()[row["source"]]
-        if in_thesis or name != "thesis":
+        if {"thesis": in_thesis, "josquin": _JOSQUIN.match(f"{row['source']}/{row['origin']}")}.get(name, True):
             path = f"{folder}/{row['path']}"
             found.append(PublicFile(path, source, row["origin"], size, checksum, row | {"commit": source.commit}))
     return found
