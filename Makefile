@@ -11,7 +11,7 @@ BIN := .venv/bin
 CORPUS := $(DATA)/corpus/manifest.csv
 WIDE := $(if $(wildcard $(DATA)/packs),$(UNPACKED),$(DATA))/wide/manifest.csv
 
-.PHONY: demo test lint examples oldest docs model accuracy recognition analysis weights pins search bench readers musescore fuzz kills
+.PHONY: demo test lint examples oldest docs model accuracy recognition claims analysis weights pins search bench readers musescore fuzz kills
 
 demo: .venv/.core
 	$(BIN)/stilo classify examples
@@ -48,6 +48,9 @@ accuracy: .venv/.model $(WIDE) $(CORPUS)
 
 recognition: .venv/.lab $(WIDE)
 	$(BIN)/python -m tools.measure_recognition $(DATA) $(WIDE)
+
+claims: .venv/.model $(WIDE)
+	$(BIN)/python -m tools.measure_claims $(WIDE) $(PARTS)
 
 analysis: .venv/.model $(UNPACKED)
 	$(BIN)/python -m tools.measure_analysis $(UNPACKED) $(DATA) $(PARTS)

@@ -13,6 +13,7 @@ import pandas as pd
 from stilo.batch import Batch
 from stilo.cli.arguments import batch
 from stilo.corpus.dataset import Dataset
+from stilo.corpus.works import catalogue_number, joined
 from stilo.descriptors.selection import select
 from stilo.experiments import attribution
 from stilo.experiments.attribution.strength import ACCEPTED, error_rates, scale_of
@@ -209,8 +210,16 @@ def shuffled(dataset: Dataset, _: Path) -> None:
 
 PARTS = {"small": small, "verification": verification, "shuffled": shuffled}
 
+
+def classical(rows: pd.DataFrame) -> Dataset:
+    """The corpus has some movements of masses as works of their own. The numbers in their files' names join them."""
+    numbers = [catalogue_number({}, row.origin) if row.collection == "jrp" else "" for row in rows.itertuples()]
+    dataset = dataset_of(rows)
+    return learned(replace(dataset, copies=joined((dataset.copies + 1).tolist(), numbers)))
+
+
 if __name__ == "__main__":
     manifest = Path(sys.argv[1])
-    classical = learned(dataset_of(measured(manifest)[0]))
+    wide = classical(measured(manifest)[0])
     for name in sys.argv[2:] or PARTS:
-        PARTS[name](classical, manifest.parent)
+        PARTS[name](wide, manifest.parent)

@@ -91,7 +91,7 @@ def contrast(
     if not (rows := contrasts.contrast(units, dataset.names) if len(units.label) else []):
         alike = f", and the same {within}" * bool(within)
         raise UsageError(f"there must be two labels of {target} with {contrasts.FEWEST_WORKS} works each{alike}")
-    remarks = confounds(labels, circumstances(dataset), fixed=(target, within))
+    remarks = confounds(labels, circumstances(dataset), (target, within))
     if untested := len(dataset.names) - len(rows):
         remarks.append(f"Features that too few works have, and that are not tested: {untested}.")
     meanings = {name: feature.description for name, feature in catalogue().items()}

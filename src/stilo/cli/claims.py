@@ -109,7 +109,7 @@ def _verdicts(works: Iterable[Row]) -> Iterator[str]:
             f"not accepted, and {percent(row['false_acceptance'], 0)} of {row['other_works']} by {others} are.",
             "  ",
         )
-        yield from (f"    {line}" for line in table([part["path"], _odds(part)] for part in row["movements"]))
+        yield from (f"    {line}" for line in table([part["path"], _odds(part) * several] for part in row["movements"]))
         for side, words in (("for", "most"), ("against", "least")):
             yield from [printable(f"  {side.capitalize()} {candidate}:")] * bool(
                 row[f"features_{side}"] or row[f"bars_{side}"]

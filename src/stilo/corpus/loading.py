@@ -19,6 +19,7 @@ from stilo.descriptors.extraction import Extractor
 from stilo.descriptors.selection import Selection, select, terms_of
 from stilo.errors import ReadError, UsageError, no_such
 from stilo.performance.windows import Windowing
+from stilo.piece import CATALOGUE_RECORDS
 from stilo.sources.entry import Entry
 from stilo.tables import is_table, read_table
 from stilo.tables.sheets import Sheet, column_key
@@ -129,7 +130,7 @@ def _with_blanks(sheet: Sheet, targets: Sequence[str]) -> Sheet:
 
 
 def _manifest_remarks(sheet: Sheet, used: Sequence[str], *, advise: bool) -> tuple[str, ...]:
-    roles = set(map(column_key, (*used, *columns.ROLES)))
+    roles = set(map(column_key, (*used, *columns.ROLES, *CATALOGUE_RECORDS)))
     if not (unused := [name for name in sheet.columns if column_key(name) not in roles]):
         return sheet.remarks
     remark = f"The pieces of the manifest were measured, and nothing is learned from its columns: {', '.join(unused)}."

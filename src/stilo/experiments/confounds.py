@@ -1,7 +1,7 @@
 """What else parts the labels of a data set, so that a difference between them may be of that and not of style."""
 
 from collections import Counter
-from itertools import combinations
+from itertools import permutations
 from pathlib import PurePath
 
 import numpy as np
@@ -41,16 +41,20 @@ def _shares(values: Array) -> Counter[str]:
     return Counter({value: count / len(known) for value, count in Counter(known.tolist()).items()})
 
 
-def confounds(labels: Array, found: dict[str, Array], *, fixed: tuple[str | None, ...] = ()) -> list[str]:
-    """A remark for each circumstance that is not `fixed`, on the two labels that differ most in it."""
+def confounds(labels: Array, found: dict[str, Array], fixed: tuple[str | None, ...], of: str = "") -> list[str]:
+    """A remark for each circumstance that is not `fixed`, on the two labels that differ most in it.
+
+    Only pairs with the label `of` count, if there is one.
+    """
     remarks = []
     for name, values in found.items():
         shares = {
             label: own for label in sorted(set(labels.tolist()) - {""}) if (own := _shares(values[labels == label]))
         }
-        if column_key(name) in map(column_key, filter(None, fixed)) or len(shares) < 2:
+        pairs = [pair for pair in permutations(shares, 2) if of in ("", pair[0])]
+        if column_key(name) in map(column_key, filter(None, fixed)) or not pairs:
             continue
-        one, other = max(combinations(shares, 2), key=lambda pair: (shares[pair[0]] - shares[pair[1]]).total())
+        one, other = max(pairs, key=lambda pair: (shares[pair[0]] - shares[pair[1]]).total())
         if (excess := shares[one] - shares[other]).total() >= _APART:
             value = excess.most_common(1)[0][0]
             remarks.append(

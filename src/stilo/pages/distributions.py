@@ -8,13 +8,13 @@ import numpy as np
 from stilo.descriptors import catalogue
 from stilo.errors import UsageError
 from stilo.experiments.contrast import Sample
-from stilo.pages.plots import Axes, Figure, PercentFormatter, literal
+from stilo.pages.plots import Axes, Figure, literal
 from stilo.rows import Row
 
 _WIDTH, _DOTS_AN_INCH, _ACROSS = 6.9, 300, 3
 """In inches, two columns of print."""
-_LETTERS = 120
-"""Of a title, across the whole width."""
+_LETTERS, _GAP = 126, 3
+"""Across the whole width, and between two titles."""
 _MOST_STRATA = 6
 
 
@@ -30,21 +30,15 @@ def distributions(rows: Sequence[Row], sample: Sample) -> Figure:
         for stratum in strata
         for label in np.unique(works.label[works.stratum == stratum]).tolist()
     }
+    names = [f"{textwrap.shorten(name, 32, placeholder='...')} ({members.sum()})" for name, members in groups.items()]
     across = min(len(rows), _ACROSS)
-    down = -(-len(rows) // across)
-    size = _WIDTH * (1 if across > 1 else 0.6), down * (1.05 + 0.22 * len(groups))
-    figure = Figure(size, _DOTS_AN_INCH, layout="constrained")
+    down, letters = -(-len(rows) // across), (_LETTERS - max(map(len, names))) // across - _GAP
+    figure = Figure((_WIDTH, down * (1.1 + 0.2 * len(groups))), _DOTS_AN_INCH, layout="constrained")
     panels = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
     for axes, row in zip(panels, rows, strict=False):
         values = works.table[:, sample.names.index(row["feature"])]
-        _panel(
-            axes, row, [values[members & ~np.isnan(values)] for members in groups.values()], _LETTERS // max(across, 2)
-        )
-    names = [
-        literal(f"{textwrap.shorten(name, 32, placeholder='...')} ({members.sum()})")
-        for name, members in groups.items()
-    ]
-    panels[0].set_yticks(range(len(groups)), names)
+        _panel(axes, row, [values[members & ~np.isnan(values)] for members in groups.values()], letters)
+    panels[0].set_yticks(range(len(groups)), list(map(literal, names)))
     panels[0].set_ylim(len(groups) - 0.5, -0.5)
     for axes in panels[len(rows) :]:
         axes.remove()
@@ -63,16 +57,16 @@ def _panel(axes: Axes, row: Row, groups: list[np.ndarray], letters: int) -> None
     feature = catalogue().get(row["feature"])
     unit = feature.unit if feature else ""
     title = textwrap.fill(
-        feature.description.removesuffix(".") if feature else row["feature"], letters, max_lines=3, placeholder="..."
+        feature.description.removesuffix(".") if feature else row["feature"], letters, max_lines=4, placeholder="..."
     )
     axes.set_title(literal(title), size=7, loc="left")
     figures = (
         f"\N{GREEK SMALL LETTER DELTA} = {row['effect']:.2f} [{row['low']:.2f}, {row['high']:.2f}], q = {row['q']:.2g}"
     )
-    axes.set_xlabel(literal(f"{unit}; " * (unit not in ("", "share")) + figures), size=6.5)
+    axes.set_xlabel(literal(f"{unit}\n" * (unit not in ("", "share")) + figures), size=6.5)
     axes.use_sticky_edges = False
     axes.tick_params(labelsize=7, length=2)
     axes.locator_params("x", nbins=4)
     axes.spines[["top", "right"]].set_visible(False)
     if unit == "share":
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):g}%")

@@ -71,7 +71,7 @@ def attribute(
     directions = background.style.directions(background.style.inputs(questioned.table))
     scores = {candidate: verifier.scores(directions) for candidate, verifier in verifiers.items()}
     usual, found, paths = circumstances(known), circumstances(questioned), questioned.column("path")
-    between = confounds(np.where(np.isin(labels, candidates), labels, ""), usual, fixed=(target,))
+    between = {c: confounds(np.where(np.isin(labels, candidates), labels, ""), usual, (target,), c) for c in candidates}
 
     def judged(rows: Array) -> Row:
         strengths = {c: float(scale_of(verifiers[c]).strength(scores[c][rows].mean())) for c in candidates}
@@ -98,7 +98,7 @@ def attribute(
             {"work": work, "evidence": in_words(verdict["strength"]), **verdict, **rates[candidate]._asdict()}
             | {
                 "movements": [{"path": str(paths[n]), **judged(np.array([n]))} for n in rows],
-                "cautions": cautions + between,
+                "cautions": cautions + between[candidate],
             }
             | dict(zip(("features_for", "features_against", "bars_for", "bars_against"), sides, strict=True))
         )
