@@ -74,6 +74,11 @@ def test_within_holds_a_column_fixed():
     assert "differ in genre" not in str(fixed.attrs["left_out"])
 
 
+def test_a_complete_difference_has_an_interval_though_a_stratum_has_one_work_of_a_label():
+    found = contrasted(table((6, 6), shift=20).assign(genre=list("xxxxxyxxxyyy")), within="genre").loc["x0"]
+    assert (found.effect, found.high, 0 < found.low < 0.5) == (1, 1, True)
+
+
 def test_labels_that_never_share_a_stratum_are_refused():
     with pytest.raises(stilo.UsageError, match="the same source"):
         stilo.contrast(table((5, 5)).assign(source=lambda rows: rows.kind), "kind", within="source")

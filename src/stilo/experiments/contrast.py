@@ -103,7 +103,8 @@ def _cliffs_delta(pairs: list[tuple[Array, Array]]) -> tuple[float, float, float
         variances.append(sum((side.var(ddof=1) if len(side) > 1 else 1 / 8) / len(side) for side in (beaten, beating)))
         fewest += min(len(ours), len(theirs))
     share, variance = np.average(shares, weights=weights), np.square(weights) @ variances / sum(weights) ** 2
-    low, high = wilson_interval(float(share), share * (1 - share) / variance if variance > 1e-12 else fewest)
+    spread = share * (1 - share)
+    low, high = wilson_interval(float(share), spread / variance if min(spread, variance) > 1e-12 else fewest)
     return float(2 * share - 1), 2 * low - 1, 2 * high - 1
 
 

@@ -27,8 +27,8 @@ from stilo.tables.sheets import tidy
 
 _CHUNK = 512
 """Rows at a time, which bounds the memory that distances to the training pieces take."""
-_NONE_BELOW = 0.22
-"""A piece that is less likely than this to have any of the labels is unfamiliar. About one in ten of their own is."""
+_NONE_BELOW = 0.28
+"""A piece that is less likely than this to have any of the labels is unfamiliar. One in twelve of their own is."""
 
 
 class Evidence(NamedTuple):

@@ -11,6 +11,8 @@ from stilo.piece import Array
 
 _SAY = np.sqrt([2 / 3, 1 / 3], dtype=np.float32)
 """Of the features, and of the traits."""
+_RELATIVES = 0.7
+"""How much of the log-odds in favour counts. A label's relatives can be as close, and the background has few."""
 
 
 def lengths(rows: Array) -> Array:
@@ -88,4 +90,5 @@ class Resemblance:
     def belonging(self, table: Array) -> Array:
         """By row and target, the probability of having one of its labels."""
         slope, offset = self.curve.T
-        return np.minimum(chance(slope * self.closeness(self._to_labels(table)) + offset) * (1 + self.breadth), 1)
+        odds = slope * self.closeness(self._to_labels(table)) + offset
+        return np.minimum(chance(np.minimum(odds, _RELATIVES * odds)) * (1 + self.breadth), 1)

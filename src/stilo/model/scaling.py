@@ -64,5 +64,8 @@ def squared_distances(rows: Array, centres: Array, lengths: Array | None = None)
 
 def main_axes(rows: Array, count: int) -> tuple[Array, Array]:
     """The largest mean squares of the rows, and their directions as columns."""
+    if 2 * len(rows) < rows.shape[1]:  # Far quicker, with a few pieces and many features.
+        _, sizes, axes = np.linalg.svd(rows, full_matrices=False)
+        return sizes[:count] ** 2 / len(rows), axes[:count].T
     variances, axes = np.linalg.eigh(rows.T @ rows / len(rows))
     return np.maximum(variances[::-1][:count], 0), axes[:, ::-1][:, :count]
