@@ -10,7 +10,7 @@ validation:
   anchors: warn
 nav:
   - Install: index.md
-  - Tasks: [sort.md, understand.md, train.md, features.md, plugins.md, studies.md, python.md]
+  - Tasks: [sort.md, understand.md, train.md, features.md, claims.md, josquin.md, plugins.md, studies.md, python.md]
   - Reference: [data.md, formats.md, commands.md, feature-list.md]
   - Methods and figures: [model.md, analysis.md, speed.md]
   - contributing.md

@@ -49,7 +49,7 @@ def commands() -> Iterator[str]:
 
 def features() -> Iterator[str]:
     rich = stilo.feature_list("rich")
-    sets = {name: stilo.feature_list(name) for name in ("frederico", "portable", "stated", "buzzanca")}
+    sets = {name: stilo.feature_list(name) for name in ("frederico", "portable", "stated", "early", "buzzanca")}
     for name, listed in (sets | {"rich": rich[~rich.name.isin(sets["buzzanca"].name)]}).items():
         yield f"## The set `{name}`" + ", beside those of `buzzanca`" * (name == "rich")
         for category, members in listed.groupby("category", sort=False):

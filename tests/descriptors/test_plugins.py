@@ -54,7 +54,7 @@ def test_the_manuals_example():
     assert list(table) == ["path", "wide_leaps", "error"]
     np.testing.assert_equal(table.wide_leaps.tolist(), [0.25, np.nan])
     assert stilo.feature_list("plugins").unit.tolist() == ["share"]
-    assert [len(stilo.feature_list(name)) for name in ("frederico", "portable", "all")] == [64, 1620, 1794]
+    assert [len(stilo.feature_list(name)) for name in ("frederico", "portable", "all")] == [64, 1620, 1828]
 
 
 def test_a_notebooks_feature_reaches_the_workers_and_follows_its_globals(tunes, tmp_path):

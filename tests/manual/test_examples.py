@@ -65,8 +65,8 @@ class Reader:
                 self.start(line, SERVERS[server])
             elif not line.startswith("make test"):  # CI runs that itself.
                 self.place["env"]["PATH"] = self.run(f'{line}\necho; echo "$PATH"').splitlines()[-1]
-            if "corpus fetch" in line and "josquin" not in line:
-                thin(self.place["cwd"] / "stilo-data")
+            if "corpus fetch" in line:
+                (thin_josquin if "josquin" in line else thin)(self.place["cwd"] / "stilo-data")
 
     def start(self, line, port):
         process = self.stack.enter_context(subprocess.Popen(["bash", "-ec", line], process_group=0, **self.place))
@@ -117,6 +117,11 @@ def thin(data):
         rows.groupby("genre").head(3).to_csv(thesis, index=False)
     rows = read(styles := data / "styles7" / "manifest.csv")
     rows[:7].groupby("style").head(2).to_csv(styles, index=False)
+
+
+def thin_josquin(data):
+    rows = read(manifest := data / public.SETS["josquin"]).drop_duplicates("work")
+    rows[rows.genre == "mass"].groupby(["source", "composer"]).head(6).to_csv(manifest, index=False)
 
 
 @pytest.fixture(scope="module")

@@ -79,8 +79,8 @@ def contrast(
 
     Example:
         >>> found = stilo.contrast("tunes", "style", feature_set="melody_up_min2,melody_up_maj3").set_index("feature")
-        >>> found.loc["melody_up_min2", ["higher", "effect", "smooth_works"]].tolist()
-        ['smooth', 1.0, 8]
+        >>> print(*found.loc["melody_up_min2", ["higher", "effect", "jumpy_works"]])
+        smooth 1.0 8
     """
     dataset = _known(data, target, feature_set, batch, labels=[within] if within else [], learning=False, ficta=ficta)
     strata = dataset.column(within) if within else np.full(len(dataset), "all")

@@ -13,7 +13,7 @@ from stilo.batch import Batch
 from stilo.corpus.copies import components, of_one_work
 from stilo.piece import Array
 from stilo.sources.entry import Entry
-from stilo.tables.sheets import tidy
+from stilo.tables.sheets import column_key, tidy
 
 Header = Mapping[str, str]
 
@@ -112,12 +112,16 @@ def joined(*keys: Sequence[object]) -> Array:
     return components(len(keys[0]), links)
 
 
+def _given_work(entry: Entry) -> str:
+    return next((value for name, value in entry.labels.items() if column_key(name) == "work"), "")
+
+
 def works_of(entries: Sequence[Entry], headers: Sequence[Header], batch: Batch) -> Array:
     """A number for each entry. A `work` among its labels joins too."""
     return joined(
         [_work_key(header, entry.path) for entry, header in zip(entries, headers, strict=True)],
         (of_one_work(entries, batch) + 1).tolist(),
-        [entry.label("work") for entry in entries],
+        list(map(_given_work, entries)),
     )
 
 
@@ -142,7 +146,7 @@ def _name(entries: Sequence[Entry], headers: Sequence[Header]) -> str:
     title = " ".join(common or next(iter(titles), [PurePath(entries[0].file_name).stem])).strip(" ,-")
     number = next(filter(None, (catalogue_number(h, e.path) for e, h in zip(entries, headers, strict=True))), "")
     stated = "".join(_words(number)) in "".join(_words(title))
-    return next(filter(None, (entry.label("work") for entry in entries)), title if stated else f"{title}, {number}")
+    return next(filter(None, map(_given_work, entries)), title if stated else f"{title}, {number}")
 
 
 def work_names(entries: Sequence[Entry], headers: Sequence[Header], works: Array) -> list[str]:

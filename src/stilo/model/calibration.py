@@ -63,7 +63,8 @@ class Calibration:
         """By piece and target, the labels that can go together and are most probable."""
         chosen = np.column_stack([rows.argmax(axis=1) for rows in probabilities])
         for piece in np.flatnonzero(~self.possible[tuple(chosen.T)]):
-            total = sum(np.ix_(*(np.log(rows[piece] + 1e-300) for rows in probabilities)))
+            earned = (np.maximum(rows[piece] - self.reserve * rows[piece].mean(), 0) for rows in probabilities)
+            total = sum(np.ix_(*(np.log(own + 1e-300) for own in earned)))
             chosen[piece] = np.unravel_index(np.where(self.possible, total, -np.inf).argmax(), self.possible.shape)
         return chosen
 

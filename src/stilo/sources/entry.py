@@ -18,7 +18,6 @@ from stilo.errors import ReadError
 from stilo.files import read_bytes
 from stilo.formats import archives
 from stilo.piece import Piece
-from stilo.tables.sheets import column_key
 
 WHOLE = (0.0, math.inf)
 
@@ -62,9 +61,6 @@ class Entry:
         """What to call a copy."""
         tune = re.fullmatch(r"(?i)(.*)\.abc#(\d+)", name := Path(self.path).name)
         return f"{tune[1]}-{tune[2]}.abc" if tune else name
-
-    def label(self, column: str) -> str:
-        return next((value for name, value in self.labels.items() if column_key(name) == column_key(column)), "")
 
     def load(self) -> bytes | None:
         """Its bytes, or None for a piece in memory."""
