@@ -106,13 +106,17 @@ def small(dataset: Dataset, folder: Path) -> None:
         dataset.with_features(select("portable")),
         replace(dataset, names=select("frederico"), values=study),
     )
-    for title, data, learner, pieces, against in (
-        ("ten a label", portable, "ensemble", 10, background),
-        ("five a label", portable, "ensemble", 5, background),
-        ("ten a label, a forest on the study's features", frederico, "forest", 10, background),
-        ("ten a label, numbers without a background", frederico, "forest", 10, None),
+    for title, data, learner, parts, against in (
+        ("ten a label", portable, "ensemble", 1, background),
+        ("five a label, each half in turn", portable, "ensemble", 2, background),
+        ("ten a label, a forest on the study's features", frederico, "forest", 1, background),
+        ("ten a label, numbers without a background", frederico, "forest", 1, None),
     ):
-        sides = [(d.target, *map(data.take, (d.taught[:, :pieces].ravel(), d.own, d.others))) for d in drawn]
+        sides = [
+            (draw.target, *map(data.take, (taught.ravel(), draw.own, draw.others)))
+            for draw in drawn
+            for taught in np.hsplit(draw.taught, parts)
+        ]
         work = partial(tried, against and against.among(data.names), learner)
         results = pd.DataFrame(batch(None, no_cache=False).map(work, sides, title))
         error = calibration_error(*np.hstack(results.pop("mixed").tolist()))

@@ -29,7 +29,7 @@ def test_numbers_of_ones_own_have_no_background_but_still_a_limit():
     values = np.random.default_rng(0).normal(size=(40, 3)) + np.repeat([0, 4], 20)[:, None]
     model = stilo.train(pd.DataFrame(values, columns=list("xyz")).assign(kind=np.repeat(["a", "b"], 20)), "kind")
     near, far = model.judge(np.array([[4, 4, 4], [40, -30, 9]]), ["", ""])
-    assert (model.resemblance, near.kind, near.kind_p > 0.8, far.kind_p < 0.2) == (None, "b", True, True)
+    assert (model.resemblance, near.kind, near.kind_p > 0.7, far.kind_p < 0.2) == (None, "b", True, True)
 
 
 @pytest.fixture(scope="module")

@@ -72,8 +72,7 @@ class Background:
         """For a fair test on these pieces: without their works, and without what was learned from them."""
         features = slice(len(self.columns))
         theirs, own = (
-            rows[:, features] / lengths(rows[:, features])
-            for rows in (self.style.directions(self.style.inputs(table)), self.directions)
+            rows[:, features] / lengths(rows[:, features]) for rows in (self.style.of(table), self.directions)
         )
         works = self.labels["work"]
         kept = ~np.isin(works, works[(own @ theirs.T).max(axis=1) > _SAME_MUSIC]) & ~np.asarray(unwanted)

@@ -19,7 +19,7 @@ _SUPPORT = 0.25
 _UNLISTED_IN_CHOICE, _UNLISTED = 0.05, 0.1
 """The share of a user's pieces that are expected to have a label off the list. Fewer are allowed for in choosing the
 answer, since a likely name with a low probability tells more than `other` does."""
-_HEAD_START_AS_SHARP = 20
+_HEAD_START_AS_SHARP = 15
 """With a head start of this size, the scores lie twice as far apart as the learner's own."""
 _FOREIGN_WEIGHT = 5
 """How much more a piece from a collection left out counts, when it comes to how sure to be."""

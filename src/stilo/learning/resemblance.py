@@ -6,11 +6,13 @@ import numpy as np
 
 from stilo.learning.background import Background
 from stilo.learning.training_set import TrainingSet
-from stilo.model.resemblance import Resemblance, StyleSpace, lengths
+from stilo.model.resemblance import Resemblance, StyleSpace
 from stilo.piece import Array
 
 _HEAD_START, _HALVED_AT = 80, 5
-"""What a cosine of 1 adds to a label's score, and the works of each label with which that has halved."""
+"""What a perfect fit adds to a label's score, and the works of each label with which that has halved."""
+_RIDGE, _TRAITS = 0.25, 1.4
+"""In telling the labels apart, the traits count this much more than in resemblance."""
 _USUAL_LIKENESS, _LEAST_LIKENESS, _USUAL_WORKS = 0.25, 0.05, 2
 """Of two works with one label. The usual value counts as this many works."""
 _REACH = 0.75
@@ -27,9 +29,24 @@ def lead(examples: TrainingSet, style: StyleSpace) -> Array:
     return _HEAD_START / (1 + np.array(works) / _HALVED_AT) * len(style.columns) / len(examples.names)
 
 
+def fit_head_start(examples: TrainingSet, style: StyleSpace) -> Array:
+    """Ridge regression of the labels on the pieces' directions. An average piece gets none."""
+    from sklearn.linear_model import Ridge
+
+    directions, rows = style.of(examples.table), []
+    stretch = np.where(np.arange(directions.shape[1]) < len(style.columns), 1, _TRAITS)
+    for codes, classes, size in zip(examples.codes.T, examples.classes, lead(examples, style), strict=True):
+        known = codes >= 0
+        weights = examples.weights[known] / examples.weights[known].mean()
+        fitted = Ridge(_RIDGE).fit(directions[known] * stretch, np.eye(len(classes))[codes[known]], weights)
+        slopes = size * np.atleast_2d(fitted.coef_) * stretch
+        rows.append(np.column_stack((slopes, -slopes @ np.average(directions[known], axis=0, weights=weights))))
+    return np.vstack(rows).astype(np.float32)
+
+
 def _fit(examples: TrainingSet, style: StyleSpace, head_start: Array) -> tuple[Resemblance, Array]:
     """Also each piece's resemblance to each label, without its own work. That is NaN if the label has no other."""
-    directions, sizes = style.directions(style.inputs(examples.table)), np.array(list(map(len, examples.classes)))
+    directions, sizes = style.of(examples.table), np.array(list(map(len, examples.classes)))
     work = np.unique(examples.groups, return_inverse=True)[1]
     prototypes, apart, likeness = [], [], []
     for members in examples.one_hot().T > 0:
@@ -42,19 +59,18 @@ def _fit(examples: TrainingSet, style: StyleSpace, head_start: Array) -> tuple[R
         total = np.nansum(apart[-1][members] / files[number]) + _USUAL_WORKS * _USUAL_LIKENESS
         likeness.append(max(total / (len(files) * (len(files) > 1) + _USUAL_WORKS), _LEAST_LIKENESS))
     means, curve = np.array(prototypes), np.tile(_USUAL_CURVE, (len(sizes), 1))
-    starts = np.repeat(head_start, sizes) / lengths(means)[:, 0]
-    made = Resemblance(style, means, sizes, starts, np.array(likeness) ** -_REACH, curve, np.zeros(len(sizes)))
+    made = Resemblance(style, means, sizes, head_start, np.array(likeness) ** -_REACH, curve, np.zeros(len(sizes)))
     return made, np.column_stack(apart)
 
 
 def head_start(examples: TrainingSet, style: StyleSpace | None, table: Array) -> Array | float:
     """What resemblance to these examples adds to the scores of the rows."""
-    return 0 if style is None else _fit(examples, style, lead(examples, style))[0].scores(table)
+    return 0 if style is None else style.weighed(table, fit_head_start(examples, style))
 
 
 def fit_resemblance(examples: TrainingSet, background: Background, *, leads: bool) -> Resemblance:
     """Unless it `leads`, it has no say in which label wins."""
-    made, apart = _fit(examples, background.style, lead(examples, background.style) * leads)
+    made, apart = _fit(examples, background.style, fit_head_start(examples, background.style) * leads)
     curves, breadths = [], []
     closeness = made.closeness(apart).T, made.closeness(background.directions[background.sampled] @ made.prototypes.T).T
     for own, others, codes in zip(*closeness, examples.codes.T, strict=True):

@@ -16,7 +16,7 @@ from stilo.errors import UsageError, no_such
 from stilo.model.answers import RECOGNITION_COLUMNS, Answer, Classification
 from stilo.model.calibration import Calibration
 from stilo.model.exemplars import Exemplars
-from stilo.model.familiarity import Familiarity, usual_enough
+from stilo.model.familiarity import Familiarity, near_enough, usual_enough
 from stilo.model.predictor import OTHER, Predictor, blocks
 from stilo.model.recognition import builtin_repertoire
 from stilo.model.resemblance import Resemblance
@@ -147,10 +147,10 @@ class Model:
 
     def _evidence(self, table: Array) -> Evidence:
         scores, novelty = self.predictor.scores(table), self.exemplars.novelty(table)
-        belonging = np.ones((len(table), len(self.targets)))
-        if self.resemblance:
-            scores, belonging = scores + self.resemblance.scores(table), self.resemblance.belonging(table)
-        return Evidence(scores, novelty, np.minimum(belonging, usual_enough(novelty)[:, None]))
+        if not self.resemblance:
+            return Evidence(scores, novelty, np.tile(near_enough(novelty)[:, None], len(self.targets)))
+        belonging = np.minimum(self.resemblance.belonging(table), usual_enough(novelty)[:, None])
+        return Evidence(scores + self.resemblance.scores(table), novelty, belonging)
 
     def _weighed(self, table: Array) -> tuple[Evidence, list[str]]:
         """Also why each row is unfamiliar, if it is."""

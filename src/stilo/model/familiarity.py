@@ -19,8 +19,13 @@ _LACKING = 0.1
 
 
 def usual_enough(novelty: Array) -> Array:
-    """The probability that a piece so far from the training pieces has one of their labels."""
+    """The most that a piece so far from the training pieces may be likely to have one of their labels."""
     return chance(2.5 * (_TOO_NOVEL - 0.5 - novelty))
+
+
+def near_enough(novelty: Array) -> Array:
+    """How likely it is to have one, if nothing else is known. Other music lies only a little further, on the whole."""
+    return chance(1.2 * (0.6 - novelty))
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,12 @@ class StyleSpace:
     def directions(self, inputs: Array) -> Array:
         return np.hstack([say * part / lengths(part) for say, part in zip(_SAY, self._parts(inputs), strict=True)])
 
+    def of(self, table: Array) -> Array:
+        return self.directions(self.inputs(table))
+
+    def weighed(self, table: Array, weights: Array) -> Array:
+        return self.of(table) @ weights[:, :-1].T + weights[:, -1]
+
     def slope(self, inputs: Array, direction: Array) -> Array:
         """Of `directions @ direction` along each input of one piece, if its distance from the centre stayed."""
         parts = zip(_SAY, np.split(direction, [len(inputs)]), self._parts(inputs), strict=True)
@@ -60,7 +66,7 @@ class Resemblance:
     sizes: Array
     """How many labels each target has."""
     head_start: Array
-    """By label, how much resemblance adds to the predictor's score."""
+    """By label, the weights of a direction, and last a constant. That sum is added to the predictor's score."""
     reach: Array
     """By label, what makes resemblances comparable: chants are more alike than preludes are."""
     curve: Array
@@ -68,17 +74,14 @@ class Resemblance:
     breadth: Array
     """By target, the share of the wide repertoire that has one of its labels, and so is no rival to them."""
 
-    def _to_labels(self, table: Array) -> Array:
-        return self.style.directions(self.style.inputs(table)) @ self.prototypes.T
-
     def scores(self, table: Array) -> Array:
-        return self._to_labels(table) * self.head_start
+        return self.style.weighed(table, self.head_start)
 
     def contributions(self, row: Array, usual: Array, direction: Array) -> Array:
         """As a predictor's."""
         start, end = self.style.inputs(np.stack((usual, row)))
         added = np.zeros(len(row))
-        added[self.style.columns] = self.style.slope(end, direction * self.head_start @ self.prototypes) * (end - start)
+        added[self.style.columns] = self.style.slope(end, direction @ self.head_start[:, :-1]) * (end - start)
         return added
 
     def closeness(self, resemblances: Array) -> Array:
@@ -90,5 +93,5 @@ class Resemblance:
     def belonging(self, table: Array) -> Array:
         """By row and target, the probability of having one of its labels."""
         slope, offset = self.curve.T
-        odds = slope * self.closeness(self._to_labels(table)) + offset
+        odds = slope * self.closeness(self.style.of(table) @ self.prototypes.T) + offset
         return np.minimum(chance(np.minimum(odds, _RELATIVES * odds)) * (1 + self.breadth), 1)

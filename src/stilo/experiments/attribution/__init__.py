@@ -68,7 +68,7 @@ def attribute(
     files = files_of(known.table, works, labels, background)
     verifiers = {candidate: verifier_of(files, candidate, background) for candidate in candidates}
     rates = {candidate: error_rates(verifier) for candidate, verifier in verifiers.items()}
-    directions = background.style.directions(background.style.inputs(questioned.table))
+    directions = background.style.of(questioned.table)
     scores = {candidate: verifier.scores(directions) for candidate, verifier in verifiers.items()}
     usual, found, paths = circumstances(known), circumstances(questioned), questioned.column("path")
     between = {c: confounds(np.where(np.isin(labels, candidates), labels, ""), usual, (target,), c) for c in candidates}

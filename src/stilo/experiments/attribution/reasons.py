@@ -76,7 +76,7 @@ def bars(passages: dict[str, Array], verifier: Verifier, background: Background)
     if len(paths) < 2:
         return [], []
     table = np.vstack([rows for rows in passages.values() if len(rows)])
-    scores = verifier.scores(background.style.directions(background.style.inputs(table[:, 2:])))
+    scores = verifier.scores(background.style.of(table[:, 2:]))
     first, last = table[:, :2].astype(int).T.tolist()
     free, found = np.ones(len(paths), bool), (list[Row](), list[Row]())
     for side, sign in [*zip(found, (1, -1), strict=True)] * _PASSAGES:
