@@ -138,7 +138,7 @@ def longer(piece: Piece, times: int) -> Piece:
     tiled = {name: np.tile(getattr(piece, name), times) for name in ("duration", "part", "fifths", "bar_numbers")}
     bars = (piece.bar_onsets + piece.length * np.arange(times)[:, None]).ravel()
     onset = np.tile(piece.onset, times) + piece.length * copies
-    return replace(piece, **tiled, midi=midi, onset=onset, bar_onsets=bars, length=piece.length * times)
+    return replace(piece, **tiled, midi=midi, onset=onset, bar_onsets=bars, length=piece.length * times, ficta=None)
 
 
 def size(corpus: Path) -> None:

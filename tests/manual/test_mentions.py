@@ -11,7 +11,7 @@ from tools import references
 
 ROOT = Path(__file__).parents[2]
 OPTIONS = {
-    name: {"--help", *(option for parameter in command.params for option in parameter.opts)}
+    name: {"--help", *(option for each in command.params for option in each.opts + each.secondary_opts)}
     for name, command in references.every_command()
 }
 
