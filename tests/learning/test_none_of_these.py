@@ -35,7 +35,7 @@ def test_numbers_of_ones_own_have_no_background_but_still_a_limit():
 @pytest.fixture(scope="module")
 def pieces(shared):
     rows = pd.read_csv(shared / "corpus" / "manifest.csv").drop_duplicates("work").sample(frac=1, random_state=0)
-    return rows.assign(path=[str(shared / "corpus" / path) for path in rows.path])[["path", "genre", "work"]]
+    return rows.assign(path=[str(shared / "corpus" / path) for path in rows.path])[["path", "genre", "period"]]
 
 
 def test_ten_waltzes_and_ten_mazurkas(pieces):
@@ -59,3 +59,13 @@ def test_a_fair_background_lacks_the_tested_works(pieces):
     apart = whole.apart_from(table.to_numpy())
     assert nearest(whole) < 0.3 < 0.5 < nearest(apart)
     assert (apart.scores, len(apart.inputs) > 0.95 * len(whole.inputs)) == (None, True)
+
+
+def test_labels_that_cover_the_repertoire_have_no_rival(pieces):
+    broad = pieces.dropna(subset="period").groupby("period").head(8)
+    narrow = pieces[pieces.genre.isin(["chorale", "rag"])].groupby("genre").head(8)
+    periods, genres = (
+        stilo.train(data, target, learner="naive-bayes", feature_set="portable").resemblance.breadth[0]
+        for data, target in ((broad, "period"), (narrow, "genre"))
+    )
+    assert (periods > 0.5, genres) == (True, 0)

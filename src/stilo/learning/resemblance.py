@@ -19,6 +19,8 @@ _REACH = 0.75
 _USUAL_CURVE = np.array([7.0, -2.9])
 _PIVOT, _FIRMNESS = 0.5, np.array([0.1, 1.5])
 """The closeness about which the curve turns, and how firmly its slope and its height there keep to the usual ones."""
+_COVERED = (0.5, 0.9)
+"""Narrow labels cover up to the first share of the background with mere neighbours. Periods cover the second."""
 _CAUTION = 0.3
 """In log-odds. The other music that users bring is more like their labels than the background is."""
 
@@ -71,16 +73,23 @@ def head_start(examples: TrainingSet, style: StyleSpace | None, table: Array) ->
 def fit_resemblance(examples: TrainingSet, background: Background, *, leads: bool) -> Resemblance:
     """Unless it `leads`, it has no say in which label wins."""
     made, apart = _fit(examples, background.style, fit_head_start(examples, background.style) * leads)
-    curves, breadths = [], []
-    closeness = made.closeness(apart).T, made.closeness(background.directions[background.sampled] @ made.prototypes.T).T
-    for own, others, codes in zip(*closeness, examples.codes.T, strict=True):
+    theirs, curves, breadths = background.directions[background.sampled] @ made.prototypes.T, [], []
+    closeness, members = (made.closeness(apart).T, made.closeness(theirs).T), examples.one_hot() > 0
+    for own, others, codes, block in zip(*closeness, examples.codes.T, examples.blocks, strict=True):
         tested = (codes >= 0) & ~np.isnan(own)
         _, work, files = np.unique(examples.groups[tested], return_inverse=True, return_counts=True)
         curves.append(_curve(own[tested], 1 / files[work], others))
-        # As many of the background as are closer than half of the labels' pieces may have the labels. Squared, since
-        # with narrow labels those are mostly mere neighbours.
-        breadths.append(min(2 * np.mean(others > np.median(own[tested])), 1) ** 2 if tested.any() else 0)
+        breadths.append(_breadth(apart[tested, block], members[tested, block], theirs[:, block]) if tested.any() else 0)
     return replace(made, curve=np.array(curves), breadth=np.array(breadths))
+
+
+def _breadth(own: Array, members: Array, others: Array) -> float:
+    """By how often the background lies within a label's usual range, beside how often their own pieces do."""
+    bounds = [
+        np.quantile(row[flags], 0.25) if flags.any() else np.inf for row, flags in zip(own.T, members.T, strict=True)
+    ]
+    ours, theirs = (np.mean((side >= bounds).any(axis=1)) for side in (own, others))
+    return float(np.interp(theirs / ours, _COVERED, (0, 1)))
 
 
 def _curve(own: Array, weights: Array, others: Array) -> Array:
